@@ -1,0 +1,148 @@
+#include "metagraph/base/json_text.h"
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+
+namespace metagraph::json {
+namespace {
+
+// Receives the parser's events, which unlike its own tree keep a fraction's digits.
+class TreeBuilder : public nlohmann::json::json_sax_t {
+ public:
+  explicit TreeBuilder(Arena& arena) : arena_(arena) {}
+
+  Value root() const { return root_; }
+
+  bool null() override { return add({}); }
+  bool boolean(bool value) override { return add(Value::boolean(value)); }
+  bool number_integer(std::int64_t value) override { return add(integer(value, arena_)); }
+  bool number_unsigned(std::uint64_t value) override { return add_number(std::to_string(value)); }
+  bool number_float(double /*value*/, const std::string& digits) override {
+    return add_number(digits);
+  }
+  bool string(std::string& text) override { return add(copied(text, arena_)); }
+  bool binary(binary_t& /*bytes*/) override { return false; }
+  bool key(std::string& text) override {
+    open_.back().key = arena_.copy(text);
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) override { return open({{}, Object(arena_), {}}); }
+  bool start_array(std::size_t /*size*/) override { return open({Array(arena_), {}, {}}); }
+  bool end_object() override { return close(open_.back().object->value()); }
+  bool end_array() override { return close(open_.back().array->value()); }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const nlohmann::detail::exception& /*cause*/) override {
+    throw Error(Code::BadRequest, cat("invalid JSON at byte ", position));
+  }
+
+ private:
+  struct Container {
+    std::optional<Array> array;
+    std::optional<Object> object;
+    std::string_view key;
+  };
+
+  bool open(const Container& container) {
+    open_.push_back(container);
+    check_depth(static_cast<int>(open_.size()));
+    return true;
+  }
+
+  bool close(Value value) {
+    open_.pop_back();
+    return add(value);
+  }
+
+  bool add_number(std::string_view digits) { return add(Value::number(arena_.copy(digits))); }
+
+  bool add(Value value) {
+    checkpoint();
+    if (open_.empty()) {
+      root_ = value;
+    } else if (open_.back().array) {
+      open_.back().array->add(value);
+    } else {
+      open_.back().object->add(open_.back().key, value);
+    }
+    return true;
+  }
+
+  Arena& arena_;
+  std::vector<Container> open_;
+  Value root_;
+};
+
+void write_string(std::string_view text, std::string& out) {
+  out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+// Stops early once `out` has reached `enough` bytes.
+void write(Value value, std::size_t enough, std::string& out) {
+  if (out.size() >= enough) return;
+  checkpoint();
+  const char* separator = "";
+  switch (value.kind()) {
+    case Kind::Null:
+      out += "null";
+      break;
+    case Kind::Boolean:
+      out += value.is_true() ? "true" : "false";
+      break;
+    case Kind::Number:
+      out += value.text();
+      break;
+    case Kind::String:
+      write_string(value.text().substr(0, enough), out);
+      break;
+    case Kind::Array:
+      out += '[';
+      for (const Value element : value.elements()) {
+        out += std::exchange(separator, ",");
+        write(element, enough, out);
+      }
+      out += ']';
+      break;
+    case Kind::Object: {
+      std::map<std::string_view, Value> sorted;
+      for (const Member& member : value.members()) sorted[member.key] = member.value;
+      out += '{';
+      for (const auto& [key, member] : sorted) {
+        out += std::exchange(separator, ",");
+        write_string(key, out);
+        out += ':';
+        write(member, enough, out);
+      }
+      out += '}';
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+Value parse(std::string_view text, Arena& arena) {
+  TreeBuilder builder(arena);
+  nlohmann::json::sax_parse(text, &builder);
+  return builder.root();
+}
+
+std::string dump(Value value) {
+  std::string out;
+  write(value, std::string::npos, out);
+  return out;
+}
+
+std::string excerpt(Value value) {
+  constexpr std::size_t kMoreThanIsShown = 1000;
+  std::string out;
+  write(value, kMoreThanIsShown, out);
+  return abridged(out);
+}
+
+}  // namespace metagraph::json

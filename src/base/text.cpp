@@ -1,0 +1,80 @@
+#include "metagraph/base/text.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <vector>
+
+namespace metagraph {
+namespace {
+
+constexpr std::size_t kLongestQuote = 200;
+
+bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char from : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (lower(from) == lower(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string abridged(std::string_view text) {
+  if (text.size() <= kLongestQuote) return std::string(text);
+  std::size_t end = kLongestQuote;
+  while (end > 0 && is_continuation(text[end])) --end;
+  return cat(text.substr(0, end), "...");
+}
+
+std::string in_quotes(std::string_view text) { return cat('"', abridged(text), '"'); }
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return lower(x) == lower(y); });
+}
+
+char32_t pop_code_point(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  char32_t code = lead & (0x7FU >> std::countl_one(lead));
+  text.remove_prefix(1);
+  while (!text.empty() && is_continuation(text.front())) {
+    code = (code << 6U) | (static_cast<unsigned char>(text.front()) & 0x3FU);
+    text.remove_prefix(1);
+  }
+  return code;
+}
+
+std::size_t utf16_length(std::string_view text) {
+  std::size_t length = 0;
+  while (!text.empty()) length += pop_code_point(text) > 0xFFFF ? 2 : 1;
+  return length;
+}
+
+std::optional<std::string_view> nearest_name(std::string_view name,
+                                             std::span<const std::string_view> candidates) {
+  if (name.size() > kLongestQuote) return std::nullopt;
+  std::optional<std::string_view> nearest;
+  std::size_t best = std::max<std::size_t>(2, name.size() / 3) + 1;
+  for (const std::string_view candidate : candidates) {
+    if (candidate.size() >= name.size() + best + 1) continue;
+    const std::size_t distance = edit_distance(name, candidate);
+    if (distance < best || (nearest && distance == best && candidate < *nearest)) {
+      best = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace metagraph
