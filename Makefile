@@ -1,4 +1,5 @@
-# Builds and installs the extension with PGXS: make && make install
+# `make && make install` builds and installs the extension with PGXS.
+# The targets for working on it are in scripts/develop.mk; docs/development.md describes them.
 
 EXTENSION = metagraph
 EXTVERSION = 0.1.0
@@ -6,33 +7,60 @@ MODULE_big = metagraph
 PG_CONFIG ?= pg_config
 
 root := $(dir $(firstword $(MAKEFILE_LIST)))
-sources := $(patsubst $(root)%,%,$(wildcard $(root)src/*/*.cpp))
+
+.DEFAULT_GOAL = all
+include $(root)scripts/develop.mk
+
+# Those targets install PostgreSQL if it is missing, so they cannot ask it for PGXS.
+ifneq ($(filter-out $(develop_targets),$(or $(MAKECMDGOALS),all)),)
+
+sources := $(sort $(patsubst $(root)%,%,$(wildcard $(root)src/*/*.cpp)))
+headers := $(sort $(wildcard $(root)include/*/*/*.h $(root)src/*/*.h))
 models := $(sort $(wildcard $(root)models/*.json))
 sql_parts := $(sort $(wildcard $(root)sql/extension/*.sql))
 
 OBJS = $(sources:.cpp=.o)
 DATA_built = metagraph--$(EXTVERSION).sql
-EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc
+EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc inputs.list
 
 PG_CPPFLAGS = -I$(root)include -I. -MMD -MP
 PG_CXXFLAGS = -std=c++20 -Wextra -Wno-missing-field-initializers -fvisibility=hidden \
-              -fvisibility-inlines-hidden
+              -fvisibility-inlines-hidden $(WERROR)
 SHLIB_LINK = -lstdc++ -Wl,--version-script=$(root)src/pg/exports.map
 
 # The JIT has nothing to inline here, and PGXS would compile its bitcode without C++20.
 override with_llvm = no
 
-include $(shell $(PG_CONFIG) --pgxs)
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error PGXS not found: install PostgreSQL's server headers, or set PG_CONFIG)
+endif
+include $(PGXS)
 
-# For builds outside the source tree.
+# A build outside the source tree takes sources from it, never what a build inside it left.
+VPATH =
+vpath %.cpp $(root)
+vpath %.control $(root)
 $(shell mkdir -p $(sort $(dir $(OBJS))))
 
-$(DATA_built): $(sql_parts)
-	cat $^ > $@
+# Timestamps do not show that a file was renamed or removed, or that the server is another one.
+inputs = $(PGXS) $(VERSION) $(sources) $(headers) $(models) $(sql_parts)
+inputs.list: always
+	@echo '$(inputs)' | cmp -s - $@ || echo '$(inputs)' > $@
+.PHONY: always
+.DELETE_ON_ERROR:
 
-bundled_models.inc: $(models)
-	sh $(root)scripts/embed-models.sh $^ > $@
+$(OBJS): inputs.list $(root)Makefile
+$(shlib): $(root)src/pg/exports.map
+
+$(DATA_built): $(sql_parts) inputs.list
+	cat $(sql_parts) < /dev/null > $@
+
+bundled_models.inc: $(models) $(root)scripts/embed-models.sh inputs.list
+	sh $(root)scripts/embed-models.sh $(models) > $@
 
 src/formats/bundled_models.o: bundled_models.inc
 
 -include $(OBJS:.o=.d)
+
+endif

@@ -1,0 +1,26 @@
+#!/bin/bash
+# Builds `extension` (staged in build/stage) or `unit` (build/unit/unit_tests).
+set -euo pipefail
+cd -P "$(dirname "$0")/.."
+exec >&2
+# Keeps the checkout's path out of ccache's keys, so that all checkouts share their objects.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+unset MAKEFLAGS MAKELEVEL
+umask 022 # The server may run as another user.
+
+echo "Building: $1"
+case $1 in
+  extension)
+    pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
+    mkdir -p build/extension
+    make -s -j"$(nproc)" -C build/extension -f ../../Makefile install DESTDIR=../stage \
+      PG_CONFIG="$pg_config" CXX="ccache ${CXX:-g++}" WERROR=-Werror
+    ;;
+  unit)
+    [[ -e build/unit/build.ninja ]] ||
+      cmake -S . -B build/unit -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+    ninja -C build/unit -j"$(nproc)"
+    ;;
+  *) echo "usage: $0 extension|unit"; exit 2 ;;
+esac

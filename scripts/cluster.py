@@ -1,0 +1,62 @@
+"""A private PostgreSQL with the staged extension, for tests and benchmarks. Wraps server.sh."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pg_config(option: str) -> str:
+    """What the selected server's pg_config prints for an option such as "--bindir"."""
+    program = os.environ.get("PG_CONFIG", "pg_config")
+    return subprocess.check_output([program, option], text=True).strip()
+
+
+class Cluster:
+    """The server in build/servers/`name`. A `with` block starts it empty and stops it after.
+
+    Changes to `settings` apply at the next start. The data and the log stay for inspection.
+    """
+
+    def __init__(self, name: str, settings: Mapping[str, str | int] | None = None) -> None:
+        self.name = name
+        self.settings = dict(settings or {})
+        self.log = ROOT / "build/servers" / name / "log"
+
+    def __enter__(self) -> "Cluster":
+        self._run("remove")
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop(immediate=True)
+
+    def start(self) -> None:
+        self._run("start", *(f"{key}={value}" for key, value in self.settings.items()))
+
+    def stop(self, *, immediate: bool = False) -> None:
+        """An immediate stop is a crash: the next start recovers from the WAL."""
+        self._run("stop", "immediate" if immediate else "fast")
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def environment(self) -> dict[str, str]:
+        """This process's environment, with libpq's variables pointing at the server."""
+        pairs = (pair.split("=") for pair in self._run("dsn").split())
+        return os.environ | {f"PG{key.upper()}": value for key, value in pairs}
+
+    def dsn(self, database: str = "postgres", user: str = "postgres") -> str:
+        """A libpq connection string. It stays valid across restarts."""
+        return f"{self._run('dsn')} dbname={_quote(database)} user={_quote(user)}"
+
+    def _run(self, action: str, *arguments: str) -> str:
+        script = ROOT / "scripts/server.sh"
+        return subprocess.check_output([script, action, self.name, *arguments], text=True).strip()
+
+
+def _quote(value: str) -> str:
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"

@@ -1,0 +1,50 @@
+# The targets for working on metagraph. Each installs what it lacks and builds under build/.
+
+develop_targets = test unit regress isolation e2e lint format demo bench psql stop
+.PHONY: $(develop_targets)
+
+export PG_CONFIG
+# These could send a client to another server, or change what it sees on ours.
+unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
+
+test:
+	@scripts/install-tools.sh server unit lint python
+	@python3 -u -m scripts.suites lint unit regress isolation e2e
+
+unit: tools = unit
+regress isolation: tools = server
+e2e: tools = server python
+lint: tools = server unit lint python
+unit regress isolation e2e lint:
+	@scripts/install-tools.sh runner $(tools)
+	@python3 -u -m scripts.suites $@ --only $(foreach name,$(TESTS),'$(name)')
+
+format:
+	@scripts/install-tools.sh lint python
+	@find include src test -name '*.cpp' -o -name '*.h' | xargs clang-format -i
+	@build/venv/bin/ruff check --quiet --select I --fix
+	@build/venv/bin/ruff format --quiet
+
+demo:
+	@scripts/install-tools.sh server
+	@scripts/build.sh extension
+	@scripts/server.sh remove demo
+	@scripts/server.sh start demo
+	@scripts/server.sh psql demo -X -v ON_ERROR_STOP=1 -P pager=off -f demo/demo.sql
+	@printf '\nThe server is still running. Open psql on it:\n\n    %s "%s"\n\n' \
+	  "$$($(PG_CONFIG) --bindir)/psql" "$$(scripts/server.sh dsn demo)"
+	@printf 'Stop it:\n\n    make stop\n'
+
+bench:
+	@scripts/install-tools.sh server python
+	@scripts/build.sh extension
+	@build/venv/bin/python -m bench $(BENCH)
+
+psql:
+	@scripts/install-tools.sh server < /dev/null
+	@scripts/build.sh extension < /dev/null
+	@scripts/server.sh start scratch < /dev/null
+	@scripts/server.sh psql scratch
+
+stop:
+	@for name in $(notdir $(wildcard build/servers/*)); do scripts/server.sh stop $$name || exit; done

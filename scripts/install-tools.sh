@@ -1,0 +1,89 @@
+#!/bin/bash
+# Installs what is missing of the given groups of tools: server, unit, lint, runner, python.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+exec >&2
+pg_config=${PG_CONFIG:-pg_config}
+missing=()
+
+fail() { echo "$*"; exit 1; }
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+need_programs() {
+  for name; do command -v "$name" > /dev/null || missing+=("$name"); done
+}
+
+need_header() { # HEADER PACKAGE
+  [[ -e /usr/include/$1 || -e /usr/local/include/$1 ]] || missing+=("$2")
+}
+
+need_compiler() {
+  need_programs g++ gcc ccache
+  need_header nlohmann/json.hpp nlohmann-json3-dev
+}
+
+need_postgres() {
+  local major
+  if major=$("$pg_config" --version 2> /dev/null | grep -oP '^PostgreSQL \K\d+'); then
+    [[ -x $("$pg_config" --bindir)/initdb ]] || missing+=("postgresql-$major")
+    [[ -e $("$pg_config" --includedir-server)/postgres.h ]] ||
+      missing+=("postgresql-server-dev-$major")
+  elif [[ $pg_config == pg_config ]]; then
+    missing+=(postgresql postgresql-server-dev-all)
+  else
+    fail "PG_CONFIG is $pg_config, which is not a working pg_config."
+  fi
+}
+
+install_packages() (
+  echo "Installing with apt: $*"
+  command -v apt-get > /dev/null || fail "This system has no apt: install their equivalents."
+  as_root true || fail "That needs root or sudo. Have root run: apt-get install $*"
+  if [[ $* =~ postgresql(-[0-9]+)?( |$) ]]; then
+    # The server's package would create and start a cluster called "main".
+    setting=/etc/postgresql-common/createcluster.d/metagraph.conf
+    cleanup="as_root rm -f $setting"
+    [[ -d ${setting%/*} ]] || cleanup+="; as_root rmdir --ignore-fail-on-non-empty ${setting%/*}"
+    # shellcheck disable=SC2064
+    trap "$cleanup" EXIT
+    echo 'create_main_cluster = false' | as_root install -D -m 644 /dev/stdin $setting
+  fi
+  as_root apt-get update -qq || echo "Going on with the package lists at hand."
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
+)
+
+install_python_tools() {
+  echo "Installing into build/venv: $(grep -v '^#' scripts/requirements.txt | xargs)"
+  python3 -m venv --clear build/venv
+  build/venv/bin/python -m pip install -q --disable-pip-version-check -r scripts/requirements.txt
+  cp scripts/requirements.txt build/venv/
+}
+
+venv_is_stale=false
+for group; do
+  case $group in
+    server) need_compiler; need_postgres ;;
+    unit)
+      need_compiler
+      need_programs cmake
+      command -v ninja > /dev/null || missing+=(ninja-build)
+      need_header gtest/gtest.h libgtest-dev
+      need_header gmock/gmock.h libgmock-dev
+      ;;
+    lint) need_programs clang-format clang-tidy shellcheck ;;
+    runner) need_programs python3 ;;
+    python)
+      cmp -s scripts/requirements.txt build/venv/requirements.txt && continue
+      venv_is_stale=true
+      python3 -c 'import ensurepip' 2> /dev/null || missing+=(python3-venv)
+      ;;
+    *) fail "There is no group of tools called $group." ;;
+  esac
+done
+
+if ((${#missing[@]})); then
+  mapfile -t missing < <(printf '%s\n' "${missing[@]}" | sort -u)
+  install_packages "${missing[@]}"
+fi
+if $venv_is_stale; then install_python_tools; fi
