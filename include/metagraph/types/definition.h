@@ -31,6 +31,9 @@ std::string_view name_of(Cardinality cardinality);
 std::string_view name_of(RelationshipCategory category);
 std::string_view name_of(graph::Propagation propagation);
 std::optional<graph::Propagation> parse_propagation(std::string_view name);
+std::optional<Category> parse_category(std::string_view name);
+std::optional<Cardinality> parse_cardinality(std::string_view name);
+std::optional<RelationshipCategory> parse_relationship_category(std::string_view name);
 
 using Options = std::map<std::string, std::string, std::less<>>;
 
@@ -107,5 +110,12 @@ struct TypeDef {
 };
 
 using TypeDefs = std::vector<TypeDef>;
+
+/// The attribute that end 0 or 1 of a relationship puts on a type that declares none of its name.
+AttributeDef end_attribute(const TypeDef& relationship, int end);
+
+/// Rewrites a definition as it is saved: value counts follow from cardinality and optionality, and
+/// of attributes or enum values that differ only in case, the last stays.
+void normalize(TypeDef& def);
 
 }  // namespace metagraph::types

@@ -1,0 +1,16 @@
+#include "metagraph/types/type.h"
+
+#include <algorithm>
+
+namespace metagraph::types {
+
+bool Type::is_a(const Type& other) const {
+  return this == &other || std::find(ancestors.begin(), ancestors.end(), &other) != ancestors.end();
+}
+
+const Attribute* Type::attribute(std::string_view name) const {
+  const auto found = attributes_by_name.find(name);
+  return found == attributes_by_name.end() ? nullptr : found->second;
+}
+
+}  // namespace metagraph::types
