@@ -1,8 +1,10 @@
 // Compares our types with those that Atlas serves.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "metagraph/formats/bundled_models.h"
+#include "metagraph/formats/model_files.h"
 #include "types_support.h"
 
 namespace metagraph::types {
@@ -66,6 +68,32 @@ class Shape {
   std::multiset<std::string> lines_;
 };
 
+std::vector<std::filesystem::path> sorted_entries(const std::filesystem::path& folder) {
+  if (!std::filesystem::exists(folder)) return {};
+  std::vector<std::filesystem::path> entries{std::filesystem::directory_iterator(folder), {}};
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+// Applies each folder's model files and then its patches, and counts the outcomes.
+std::map<std::string_view, int> apply_atlas_models(RegistryPtr& registry,
+                                                   formats::SettledPatches& settled) {
+  std::map<std::string_view, int> outcomes;
+  for (const auto& area : sorted_entries(atlas_data("atlas-models"))) {
+    for (const auto& folder : {area, area / "patches"}) {
+      for (const auto& path : sorted_entries(folder)) {
+        if (path.extension() != ".json") continue;
+        Arena arena;
+        const formats::ModelResult result = formats::apply_model_file(
+            registry, json::parse(file_text(path), arena), test_author(), settled);
+        registry = result.registry;
+        for (const formats::ModelStep& step : result.steps) ++outcomes[name_of(step.outcome)];
+      }
+    }
+  }
+  return outcomes;
+}
+
 class AtlasTypes : public testing::Test {
  protected:
   void SetUp() override {
@@ -101,6 +129,20 @@ TEST_F(AtlasTypes, AreThoseOfTheBundledModels) {
   }
   expect_served_as_by_atlas(
       *accepted(create_types(Registry(), formats::bundled_definitions(names), test_author())));
+}
+
+TEST_F(AtlasTypes, ComeFromAtlasModelFilesAndPatches) {
+  auto registry = std::make_shared<const Registry>();
+  formats::SettledPatches settled;
+  auto outcomes = apply_atlas_models(registry, settled);
+  expect_served_as_by_atlas(*registry);
+  EXPECT_EQ(outcomes["CREATED"], 227);
+  EXPECT_EQ(outcomes["FAILED"], 1);  // It names kafka_producer_lineage, which no model defines.
+
+  const RegistryPtr before = registry;
+  outcomes = apply_atlas_models(registry, settled);
+  EXPECT_EQ(registry, before);
+  EXPECT_EQ(outcomes["FAILED"], 1);
 }
 
 TEST_F(AtlasTypes, SurviveBeingStored) {

@@ -11,6 +11,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "metagraph/base/bytes.h"
 #include "metagraph/base/json_text.h"
@@ -58,6 +59,79 @@ inline Change try_create(std::string_view text, const Registry& current = Regist
 
 inline RegistryPtr created(std::string_view text, const Registry& current = Registry()) {
   return accepted(try_create(text, current));
+}
+
+/// An optional attribute. `more` holds further members, each followed by a comma.
+inline std::string attribute_json(std::string_view name, std::string_view type,
+                                  std::string_view more = "") {
+  return cat('{', more, R"("isOptional": true, "name": ")", name, R"(", "typeName": ")", type,
+             R"("})");
+}
+
+inline std::string type_json(std::string_view name, std::string_view attributes = "",
+                             std::string_view more = "") {
+  return cat('{', more, R"("name": ")", name, R"(", "attributeDefs": [)", attributes, "]}");
+}
+
+inline std::string subtype_json(std::string_view name, std::string_view supertype,
+                                std::string_view attributes = "") {
+  return type_json(name, attributes, cat(R"("superTypes": [")", supertype, R"("],)"));
+}
+
+inline std::string end_json(std::string_view type, std::string_view name,
+                            std::string_view more = "") {
+  return cat('{', more, R"("type": ")", type, R"(", "name": ")", name, R"("})");
+}
+
+inline std::string relationship_json(std::string_view name, std::string_view first,
+                                     std::string_view second, std::string_view more = "") {
+  return cat('{', more, R"("name": ")", name, R"(", "endDef1": )", first, R"(, "endDef2": )",
+             second, '}');
+}
+
+constexpr std::string_view kSet = R"("cardinality": "SET",)";
+constexpr std::string_view kLegacy = R"("isLegacyAttribute": true,)";
+constexpr std::string_view kContainer = R"("isContainer": true,)";
+constexpr std::string_view kComposition = R"("relationshipCategory": "COMPOSITION",)";
+constexpr std::string_view kOwned = R"("constraints": [{"type": "ownedRef"}],)";
+constexpr std::string_view kSoft = R"("options": {"isSoftReference": "true"},)";
+
+/// A types document, built from the JSON of its definitions.
+struct Document {
+  std::vector<std::string> entities = {};
+  std::vector<std::string> relationships = {};
+  std::vector<std::string> structs = {};
+  std::vector<std::string> classifications = {};
+  std::vector<std::string> business = {};
+  std::vector<std::string> enums = {};
+
+  std::string text() const {
+    const auto list = [](const std::vector<std::string>& defs) {
+      std::string joined;
+      for (const std::string& def : defs) joined += cat(joined.empty() ? "" : ",", def);
+      return cat('[', joined, ']');
+    };
+    return cat(R"({"entityDefs":)", list(entities), R"(,"relationshipDefs":)", list(relationships),
+               R"(,"structDefs":)", list(structs), R"(,"classificationDefs":)",
+               list(classifications), R"(,"businessMetadataDefs":)", list(business),
+               R"(,"enumDefs":)", list(enums), '}');
+  }
+};
+
+inline Change try_create(const Document& document, const Registry& current = Registry()) {
+  return try_create(document.text(), current);
+}
+
+inline RegistryPtr created(const Document& document, const Registry& current = Registry()) {
+  return created(document.text(), current);
+}
+
+/// The names of types or attributes, joined by spaces.
+template <typename Named>
+std::string names_of(const std::vector<const Named*>& items) {
+  std::string names;
+  for (const Named* item : items) names += cat(names.empty() ? "" : " ", item->name());
+  return names;
 }
 
 /// Whether `problems` is exactly one, of `phase` and `code`, whose text contains `words`.
