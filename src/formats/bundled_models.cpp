@@ -47,9 +47,10 @@ types::TypeDefs bundled_definitions(std::span<const std::string> names) {
   };
   for (const std::string& name : names) want(name);
   types::TypeDefs all;
-  for (std::size_t next = 0; next < wanted.size(); ++next) {
+  std::size_t next = 0;
+  while (next < wanted.size()) {
     Arena arena;
-    const json::Value file = json::parse(wanted[next]->text, arena);
+    const json::Value file = json::parse(wanted[next++]->text, arena);
     for (const json::Value required : file["requires"].elements()) want(required.text());
     types::Problems problems;
     types::TypeDefs defs = types::read_definitions(file, problems);

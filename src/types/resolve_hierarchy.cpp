@@ -93,17 +93,20 @@ void Resolver::collect_ancestors(Type& type, std::vector<const Type*>& seen_by) 
     }
   };
   add_parents_of(type);
-  for (std::size_t visited = 0; visited < type.ancestors.size(); ++visited) {
+  std::size_t visited = 0;
+  while (visited < type.ancestors.size()) {
     spend(1);
-    add_parents_of(*type.ancestors[visited]);
+    add_parents_of(*type.ancestors[visited++]);
   }
 }
 
 void Resolver::collect_declared_attributes(Type& type) {
   std::vector<const Attribute*> all;
-  for (auto ancestor = type.ancestors.rbegin(); ancestor != type.ancestors.rend(); ++ancestor) {
-    spend(notes(**ancestor).own_attributes.size());
-    for (const Attribute& attribute : notes(**ancestor).own_attributes) all.push_back(&attribute);
+  // Farthest first, so that of two that clash the inherited one stays.
+  for (std::size_t left = type.ancestors.size(); left > 0; --left) {
+    const std::vector<Attribute>& inherited = notes(*type.ancestors[left - 1]).own_attributes;
+    spend(inherited.size());
+    for (const Attribute& attribute : inherited) all.push_back(&attribute);
   }
   for (const Attribute& attribute : notes(type).own_attributes) all.push_back(&attribute);
   std::stable_sort(all.begin(), all.end(),

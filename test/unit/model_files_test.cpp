@@ -39,8 +39,8 @@ class ModelFiles : public testing::Test {
   std::string apply(std::string_view text) {
     Arena arena;
     const ModelResult result =
-        apply_model_file(registry_, json::parse(text, arena), types::test_author(), settled_);
-    registry_ = result.registry;
+        apply_model_file(registry, json::parse(text, arena), types::test_author(), settled);
+    registry = result.registry;
     std::string outcomes;
     for (const ModelStep& step : result.steps) {
       outcomes += cat(outcomes.empty() ? "" : "; ", name_of(step.outcome),
@@ -52,17 +52,17 @@ class ModelFiles : public testing::Test {
     return apply(cat(R"({"patches": [)", list, "]}"));
   }
   std::string patch(std::string_view action, std::string_view type, std::string_view more = "") {
-    return apply_patches(patch_json(cat("p", ++patches_), action, type, more));
+    return apply_patches(patch_json(cat("p", ++patch_count), action, type, more));
   }
   std::string column_at(std::string_view version) {
     return apply(
         Document{{type_json("column", "", cat(R"("typeVersion": ")", version, R"(",)"))}}.text());
   }
-  const types::TypeDef& def(std::string_view name) const { return registry_->require(name).def; }
+  const types::TypeDef& def(std::string_view name) const { return registry->require(name).def; }
 
-  types::RegistryPtr registry_ = types::created(kModel);
-  SettledPatches settled_;
-  int patches_ = 0;
+  types::RegistryPtr registry = types::created(kModel);
+  SettledPatches settled;
+  int patch_count = 0;
 };
 
 TEST_F(ModelFiles, VersionsCompareAsNumbersPartByPart) {
@@ -112,11 +112,11 @@ TEST_F(ModelFiles, PatchesWithoutIdsAreToldApart) {
   EXPECT_EQ(apply_patches(cat(patch_json("", "SET_SERVICE_TYPE", "table"), ',',
                               patch_json("", "SET_SERVICE_TYPE", "level"))),
             "APPLIED; APPLIED");
-  EXPECT_TRUE(settled_.contains("SET_SERVICE_TYPE:table:1:2.0"));
+  EXPECT_TRUE(settled.contains("SET_SERVICE_TYPE:table:1:2.0"));
 }
 
 TEST_F(ModelFiles, AFailedPatchChangesNothing) {
-  const types::RegistryPtr before = registry_;
+  const types::RegistryPtr before = registry;
   const auto fails = [](const std::string& outcome, std::string_view words) {
     EXPECT_TRUE(outcome.starts_with("FAILED") && outcome.find(words) != std::string::npos)
         << outcome;
@@ -141,8 +141,8 @@ TEST_F(ModelFiles, AFailedPatchChangesNothing) {
                 cat(R"("attributeName": "rows", "params": )", params, ',')),
           "as the parameter");
   }
-  EXPECT_EQ(registry_, before);
-  EXPECT_TRUE(settled_.empty());
+  EXPECT_EQ(registry, before);
+  EXPECT_TRUE(settled.empty());
 }
 
 TEST_F(ModelFiles, AddingAnAttributeReplacesItsNamesake) {
@@ -178,7 +178,7 @@ TEST_F(ModelFiles, PatchesAddOptionsElementsAndSupertypes) {
   EXPECT_TRUE(def("level").elements == (std::vector<types::EnumElement>{{"low", 4}}));
   EXPECT_EQ(patch("ADD_SUPER_TYPES", "column"), "SKIPPED the patch has no superTypes");
   EXPECT_EQ(patch("ADD_SUPER_TYPES", "column", R"("superTypes": ["table"],)"), "APPLIED");
-  EXPECT_EQ(types::names_of(registry_->require("column").ancestors), "table");
+  EXPECT_EQ(types::names_of(registry->require("column").ancestors), "table");
 }
 
 TEST_F(ModelFiles, MetadataPatchesFindTheirAttributeInAnyCase) {
@@ -197,7 +197,7 @@ TEST_F(ModelFiles, RemovingLegacyAttributesKeepsTheEdgeLabel) {
             "APPLIED");
   EXPECT_EQ(def("holds").relationship_label, "__table.columns");
   EXPECT_TRUE(def("column").attributes.empty());
-  const types::Attribute& columns = *registry_->require("table").attribute("columns");
+  const types::Attribute& columns = *registry->require("table").attribute("columns");
   EXPECT_TRUE(!columns.declared && columns.links[0].owned && columns.links[0].legacy);
 }
 

@@ -8,7 +8,7 @@ namespace {
 class TypeVertex : public testing::Test {
  protected:
   json::Value vertex(std::string_view type) {
-    return write_type_vertex(*registry_, registry_->require(type), arena_);
+    return write_type_vertex(*registry, registry->require(type), arena);
   }
   std::string property(std::string_view type, std::string_view key) {
     const json::Value value = vertex(type)["properties"][key];
@@ -24,8 +24,8 @@ class TypeVertex : public testing::Test {
     return lines;
   }
 
-  Arena arena_;
-  types::RegistryPtr registry_ = types::created(R"({
+  Arena arena;
+  types::RegistryPtr registry = types::created(R"({
     "enumDefs": [{"name": "level", "defaultValue": "LOW", "elementDefs": [
       {"value": "LOW", "ordinal": 3, "description": "Not high."}]}],
     "classificationDefs": [{"name": "pii", "entityTypes": ["table"]}],
@@ -55,7 +55,7 @@ TEST_F(TypeVertex, HasTheCommonProperties) {
 
 TEST_F(TypeVertex, HoldsEachAttributeAsJsonText) {
   EXPECT_EQ(property("table", "__type.table"), R"(["levels","{$%\"}"])");
-  const json::Value levels = json::parse(property("table", "__type.table.levels"), arena_);
+  const json::Value levels = json::parse(property("table", "__type.table.levels"), arena);
   EXPECT_EQ(levels["dataType"].text(), "array<level>");
   EXPECT_EQ(levels["multiplicity"].text(), R"({"isUnique":true,"lower":1,"upper":2147483647})");
   EXPECT_TRUE(vertex("table")["properties"]["__type.table._o_d_p_q_c"].is_string());
@@ -66,7 +66,7 @@ TEST_F(TypeVertex, HoldsEnumElementsAndRelationshipEnds) {
   EXPECT_EQ(property("level", "__type.level.LOW"), "3");
   EXPECT_EQ(property("level", "__type.__type.level.LOW.description"), "Not high.");
   EXPECT_EQ(property("level", "__type.level.defaultValue"), "LOW");
-  EXPECT_EQ(json::parse(property("copy", "endDef2"), arena_)["name"].text(), "from");
+  EXPECT_EQ(json::parse(property("copy", "endDef2"), arena)["name"].text(), "from");
   EXPECT_EQ(property("copy", "relationshipCategory"), "ASSOCIATION");
   EXPECT_EQ(property("copy", "tagPropagation"), "BOTH");
 }

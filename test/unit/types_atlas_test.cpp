@@ -99,7 +99,7 @@ class AtlasTypes : public testing::Test {
   void SetUp() override {
     const auto path = atlas_data("atlas-typedefs.json");
     if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
-    text_ = file_text(path);
+    atlas_text = file_text(path);
   }
 
   void expect_served_as_by_atlas(const Registry& registry) const {
@@ -107,17 +107,17 @@ class AtlasTypes : public testing::Test {
     std::vector<const Type*> types;
     for (const Type& type : registry.all()) types.push_back(&type);
     const Shape ours(write_definitions(types, arena));
-    const Shape theirs(json::parse(text_, arena));
+    const Shape theirs(json::parse(atlas_text, arena));
     EXPECT_EQ(types.size(), 227U);
     EXPECT_EQ(ours.beyond(theirs), std::vector<std::string>());
     EXPECT_EQ(theirs.beyond(ours), std::vector<std::string>());
   }
 
-  std::string text_;
+  std::string atlas_text;
 };
 
 TEST_F(AtlasTypes, AreServedBackAsTheyCame) {
-  const Change change = try_create(text_);
+  const Change change = try_create(atlas_text);
   EXPECT_EQ(change.problems.size(), 0U) << testing::PrintToString(change.problems);
   expect_served_as_by_atlas(*accepted(change));
 }
@@ -146,7 +146,7 @@ TEST_F(AtlasTypes, ComeFromAtlasModelFilesAndPatches) {
 }
 
 TEST_F(AtlasTypes, SurviveBeingStored) {
-  const RegistryPtr registry = created(text_);
+  const RegistryPtr registry = created(atlas_text);
   TypeDefs decoded;
   for (const Type& type : registry->all()) {
     decoded.push_back(decode_definition(encode_definition(type.def)));

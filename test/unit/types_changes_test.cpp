@@ -25,20 +25,20 @@ constexpr std::string_view kModel = R"({
 
 class Changes : public testing::Test {
  protected:
-  const TypeDef& stored(std::string_view name) const { return base_->require(name).def; }
+  const TypeDef& stored(std::string_view name) const { return base->require(name).def; }
 
   Change edit(std::string_view name, const std::function<void(TypeDef&)>& change) const {
     TypeDef def = stored(name);
     change(def);
-    return update_types(*base_, {def}, later_);
+    return update_types(*base, {def}, later);
   }
   Change import(const Document& document) const {
-    return import_types(*base_, defs_in(document.text()), later_);
+    return import_types(*base, defs_in(document.text()), later);
   }
-  Change remove(const std::vector<std::string>& names) const { return delete_types(*base_, names); }
+  Change remove(const std::vector<std::string>& names) const { return delete_types(*base, names); }
 
-  RegistryPtr base_ = created(kModel);
-  Author later_ = test_author("bob", 2000);
+  RegistryPtr base = created(kModel);
+  Author later = test_author("bob", 2000);
 };
 
 TEST_F(Changes, CreatingFillsInWhatIsMissing) {
@@ -59,7 +59,7 @@ TEST_F(Changes, CreatingKeepsWhatIsSupplied) {
                       .update_time = 2,
                       .created_by = "bob",
                       .updated_by = "bob"};
-  EXPECT_TRUE(accepted(create_types(*base_, {given}, later_))->require("t").def == given);
+  EXPECT_TRUE(accepted(create_types(*base, {given}, later))->require("t").def == given);
 }
 
 TEST_F(Changes, SavingRewritesCountsAndDropsNamesakes) {
@@ -77,31 +77,30 @@ TEST_F(Changes, SavingRewritesCountsAndDropsNamesakes) {
 }
 
 TEST_F(Changes, NamesAndGuidsAreTakenOnce) {
-  EXPECT_TRUE(refused(try_create(Document{{type_json("table")}}, *base_), 1, Code::TypeExists,
+  EXPECT_TRUE(refused(try_create(Document{{type_json("table")}}, *base), 1, Code::TypeExists,
                       "update_types"));
-  EXPECT_TRUE(refused(try_create(Document{{type_json("pii")}}, *base_), 1, Code::TypeExists,
+  EXPECT_TRUE(refused(try_create(Document{{type_json("pii")}}, *base), 1, Code::TypeExists,
                       "as a classification type"));
   EXPECT_TRUE(refused(try_create(Document{{type_json("t"), type_json("t")}}), 1, Code::TypeExists,
                       "twice"));
   EXPECT_TRUE(
       refused(try_create({.entities = {type_json("t")}, .classifications = {type_json("t")}}), 1,
               Code::TypeCategoryMismatch, "also defined"));
-  EXPECT_TRUE(refused(create_types(*base_, {{.name = "t", .guid = stored("file").guid}}, later_), 1,
+  EXPECT_TRUE(refused(create_types(*base, {{.name = "t", .guid = stored("file").guid}}, later), 1,
                       Code::TypeExists, R"(belongs to type "file")"));
 }
 
 TEST_F(Changes, OnlyAnImportMayBeEmpty) {
   for (const auto change : {create_types, update_types, create_or_update_types}) {
-    EXPECT_TRUE(
-        refused(change(*base_, {}, later_), 1, Code::BadRequest, "holds no type definition"));
+    EXPECT_TRUE(refused(change(*base, {}, later), 1, Code::BadRequest, "holds no type definition"));
   }
-  EXPECT_TRUE(accepted(import({}))->definitions() == base_->definitions());
+  EXPECT_TRUE(accepted(import({}))->definitions() == base->definitions());
 }
 
 TEST_F(Changes, SendingWhatIsStoredChangesNothing) {
   for (const auto change : {update_types, create_or_update_types, import_types}) {
-    EXPECT_TRUE(accepted(change(*base_, defs_in(kModel), later_))->definitions() ==
-                base_->definitions());
+    EXPECT_TRUE(accepted(change(*base, defs_in(kModel), later))->definitions() ==
+                base->definitions());
   }
 }
 
@@ -189,14 +188,14 @@ TEST_F(Changes, AnAttributeThatALegacyEndReplacedIsLeftOut) {
   const Change change = edit("table", [](TypeDef& def) {
     def.attributes.push_back({"columns", "array<column>"});
   });
-  EXPECT_TRUE(accepted(change)->definitions() == base_->definitions());
+  EXPECT_TRUE(accepted(change)->definitions() == base->definitions());
 }
 
 TEST_F(Changes, NewAndUpdatedTypesMayReferToEachOther) {
   const Document document{.entities = {type_json("file", attribute_json("codec", "codec"))},
                           .structs = {type_json("codec", attribute_json("sample", "file"))}};
   const RegistryPtr registry =
-      accepted(create_or_update_types(*base_, defs_in(document.text()), later_));
+      accepted(create_or_update_types(*base, defs_in(document.text()), later));
   EXPECT_EQ(registry->require("file").def.version, 2);
   EXPECT_EQ(registry->require("codec").def.version, 1);
 }
@@ -220,7 +219,7 @@ TEST_F(Changes, AnImportOnlyAdds) {
   EXPECT_TRUE(registry->require("level").def.elements ==
               (std::vector<EnumElement>{{"LOW", 0}, {"HIGH", 1}}));
   EXPECT_NE(registry->require("view").def.guid, stored("file").guid);
-  const Change again = import_types(*registry, defs_in(document.text()), later_);
+  const Change again = import_types(*registry, defs_in(document.text()), later);
   EXPECT_TRUE(accepted(again)->definitions() == registry->definitions());
 }
 
@@ -249,10 +248,10 @@ TEST_F(Changes, OnlyDefinedTypesCanBeDeleted) {
 
 TEST_F(Changes, TypesThatUseEachOtherGoTogether) {
   const RegistryPtr registry = accepted(remove({"asset", "table", "table_columns", "table"}));
-  EXPECT_EQ(registry->all().size(), base_->all().size() - 3);
+  EXPECT_EQ(registry->all().size(), base->all().size() - 3);
   EXPECT_EQ(registry->find("table"), nullptr);
   EXPECT_EQ(registry->require("column").attribute("table"), nullptr);
-  EXPECT_EQ(registry->symbols().encode(), base_->symbols().encode());
+  EXPECT_EQ(registry->symbols().encode(), base->symbols().encode());
 }
 
 }  // namespace
