@@ -25,10 +25,10 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
   bool number_float(double /*value*/, const std::string& digits) override {
     return add_number(digits);
   }
-  bool string(std::string& text) override { return add(copied(text, arena_)); }
+  bool string(std::string& text) override { return add(Value::string(keep(text))); }
   bool binary(binary_t& /*bytes*/) override { return false; }
   bool key(std::string& text) override {
-    open_.back().key = arena_.copy(text);
+    open_.back().key = keep(text);
     return true;
   }
   bool start_object(std::size_t /*size*/) override { return open({{}, Object(arena_), {}}); }
@@ -47,6 +47,13 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
     std::optional<Object> object;
     std::string_view key;
   };
+
+  std::string_view keep(std::string_view text) {
+    if (text.find('\0') != std::string_view::npos) {
+      throw Error(Code::BadRequest, R"(PostgreSQL's text cannot hold \u0000)");
+    }
+    return arena_.copy(text);
+  }
 
   bool open(const Container& container) {
     open_.push_back(container);

@@ -134,4 +134,9 @@ class Error : public std::exception {
   std::string hint_;
 };
 
+/// Whether `error` is no fault of the document at hand, so that passing over that would not help.
+inline bool ends_the_call(const Error& error) {
+  return error.code() == Code::MemoryExceeded || describe(error.code()).http_status >= 500;
+}
+
 }  // namespace metagraph

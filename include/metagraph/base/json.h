@@ -62,6 +62,9 @@ class Value {
   /// In no particular order.
   std::span<const Member> members() const;
 
+  /// Equal for copies of one string, array or object that is not empty, and different otherwise.
+  const void* identity() const { return data_; }
+
   /// The member called `key`, or nullptr. This is a linear search.
   const Value* find(std::string_view key) const;
   /// The member called `key`, or null.

@@ -17,7 +17,8 @@ namespace metagraph::kcv {
 
 enum class StoreId : std::uint8_t { Edges, Index, System, Log };
 
-constexpr std::array kAllStores{StoreId::Edges, StoreId::Index, StoreId::System, StoreId::Log};
+constexpr std::array<StoreId, 4> kAllStores{StoreId::Edges, StoreId::Index, StoreId::System,
+                                            StoreId::Log};
 
 /// "edgestore", "graphindex", "system_properties" or "tx_log".
 std::string_view store_name(StoreId store);

@@ -1,0 +1,62 @@
+// The cells that a plan would change, and the steps that change them.
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "metagraph/base/arena.h"
+#include "metagraph/graph/change_log.h"
+#include "metagraph/kcv/store.h"
+
+namespace metagraph::graph {
+
+/// All the bytes that it is given must live in the arena.
+class WriteSet {
+ public:
+  explicit WriteSet(Arena& arena) : arena_(arena) {}
+
+  /// Whether another writer could be adding the same cell.
+  enum class Contested : bool { No, Yes };
+
+  /// Erases a cell that was read as `before`. All erasures must come before all additions.
+  void erase(kcv::StoreId store, Bytes key, const kcv::Cell& before);
+  /// Adds a cell, or replaces one that was passed to erase().
+  void add(kcv::StoreId store, const kcv::Entry& entry, Contested contested);
+  /// Of the edgestore.
+  void lock(const kcv::Address& at, kcv::LockMode mode) { locks_.push_back({at, mode}); }
+  void note(const Event& event) { events_.push_back(event); }
+
+  bool empty() const;
+
+  // A writer takes these steps in order, and checks its reads after the first.
+
+  void take_locks(kcv::Store& store) const;
+  /// Adds the contested cells. If another writer has added one, leaves none and returns false.
+  bool claim(kcv::Store& store, kcv::ChangeId change) const;
+  /// Writes the rest, and the log. It waits for nobody.
+  void write(kcv::Store& store, kcv::ChangeId change, const Stamp& stamp, Origin origin) const;
+
+ private:
+  struct Existing {
+    kcv::Cell before;
+    std::optional<Bytes> replacement;
+  };
+  struct Changes {
+    std::map<kcv::Address, Existing> existing;
+    std::vector<kcv::Entry> added;
+    std::vector<kcv::Entry> claimed;
+  };
+
+  const Changes& changes(kcv::StoreId store) const {
+    return changes_[static_cast<std::size_t>(store)];
+  }
+  Changes& changes(kcv::StoreId store) { return changes_[static_cast<std::size_t>(store)]; }
+
+  Arena& arena_;
+  std::array<Changes, kcv::kAllStores.size()> changes_;
+  std::vector<kcv::Lock> locks_;
+  std::vector<Event> events_;
+};
+
+}  // namespace metagraph::graph

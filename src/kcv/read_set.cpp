@@ -1,0 +1,25 @@
+#include "metagraph/kcv/read_set.h"
+
+#include <algorithm>
+
+namespace metagraph::kcv {
+
+std::vector<Slice> ReadSet::read(StoreId store, std::span<const SliceQuery> queries) {
+  if (queries.empty()) return {};
+  std::vector<Slice> answers = store_.read(store, queries, arena_);
+  Reads& reads = reads_[static_cast<std::size_t>(store)];
+  reads.queries.insert(reads.queries.end(), queries.begin(), queries.end());
+  reads.answers.insert(reads.answers.end(), answers.begin(), answers.end());
+  return answers;
+}
+
+bool ReadSet::still_holds() const {
+  return std::all_of(kAllStores.begin(), kAllStores.end(), [&](StoreId store) {
+    const Reads& reads = reads_[static_cast<std::size_t>(store)];
+    Arena scratch;
+    return std::ranges::equal(reads.answers, store_.read(store, reads.queries, scratch),
+                              std::ranges::equal);
+  });
+}
+
+}  // namespace metagraph::kcv
