@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/formats/property_key.h"
 #include "metagraph/types/definition_json.h"
 #include "metagraph/types/uses.h"
 
@@ -16,19 +17,6 @@ std::string_view stored_category(Category category) {
   if (category == Category::Entity) return "CLASS";
   if (category == Category::Classification) return "TRAIT";
   return name_of(category);
-}
-
-// JanusGraph reserves these characters in property keys.
-std::string escaped(std::string_view key) {
-  constexpr std::string_view kReserved = "{}\"$%";
-  constexpr std::string_view kLetters = "ocqdp";
-  std::string out;
-  for (const char c : key) {
-    const std::size_t found = kReserved.find(c);
-    if (found != std::string_view::npos) out += '_';
-    out += found == std::string_view::npos ? c : kLetters[found];
-  }
-  return out;
 }
 
 Value as_text(Value value, Arena& arena) {
@@ -54,7 +42,7 @@ class Properties {
 
  private:
   void add(std::string_view key, Value value) {
-    object_.add_if_set(arena_.copy(escaped(key)), value);
+    object_.add_if_set(arena_.copy(property_key(key)), value);
   }
   std::string own_key() const { return cat("__type.", def_.name); }
   std::string own_key(std::string_view name) const { return cat(own_key(), '.', name); }

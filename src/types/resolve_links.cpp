@@ -133,13 +133,14 @@ bool Resolver::fits_declared_attribute(const Type& type, const End& end) {
   if (declared == nullptr || !declared->links.empty()) return true;
   const TypeDef& relationship = end.link().relationship->def;
   if (declared->type != &unresolved_ && is_new_conflict(declared->def, &relationship)) {
-    report_.error(
-        {type.def, declared->name()}, Code::AttributeNameClash,
+    // Atlas allows it, and names such as "schema" are ends on every DataSet.
+    report_.warning(
+        {type.def, declared->name()},
         cat(declared->soft_reference ? "is a soft reference"
                                      : cat("has the type ", in_quotes(declared->type->name)),
-            ", but ", subject(relationship), " has an end of that name on ",
+            " and hides the end of that name that ", subject(relationship), " has on ",
             in_quotes(end.attribute.declarer->name())),
-        "Rename the attribute or the end: only an ordinary reference can share an end's name.");
+        "Rename the attribute if this type should show that relationship too.");
   }
   return false;
 }

@@ -1,0 +1,27 @@
+// The few small cells of system_properties that every call reads first.
+#pragma once
+
+#include <string>
+
+#include "metagraph/kcv/store.h"
+
+namespace metagraph::catalog {
+
+/// Its value is new after every change of types, and is never used twice, so it can key a cache.
+constexpr kcv::Address kTypesVersionAddress{"configuration", "types"};
+
+struct Configuration {
+  int shards = 1;
+  std::string types_version;
+
+  bool operator==(const Configuration&) const = default;
+};
+
+/// None if the snapshot is older than the tenant. Throws Code::UnsupportedFormat if the tenant is
+/// in a format that this release does not know.
+std::optional<Configuration> read_configuration(kcv::Store& store);
+
+/// For a new tenant, which has no types.
+void write_configuration(kcv::Store& store, int shards);
+
+}  // namespace metagraph::catalog

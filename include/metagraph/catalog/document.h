@@ -1,0 +1,54 @@
+// Entities as a caller sends them. Everything points into the caller's JSON.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "metagraph/base/guid.h"
+#include "metagraph/base/json.h"
+
+namespace metagraph::catalog {
+
+/// What only an import may set.
+struct SystemFields {
+  bool deleted = false;
+  bool incomplete = false;
+  std::optional<std::int64_t> create_time;
+  std::optional<std::int64_t> update_time;
+  std::string_view created_by;
+  std::string_view updated_by;
+  std::string_view home_id;
+  bool is_proxy = false;
+  std::int64_t provenance_type = 0;
+};
+
+struct EntityInput {
+  std::string_view type_name;
+  std::string_view guid;  ///< Empty, temporary or assigned.
+  /// The stored entity that it means, whatever its guid and attributes say.
+  std::optional<Guid> target;
+  /// It changes the attributes that it has, and need not repeat the mandatory ones.
+  bool partial = false;
+  /// Its relationships are among `attributes`, so a null there clears one.
+  bool is_flat = false;
+  /// Each of these is an object or null, but `labels` is an array or null.
+  json::Value attributes;
+  json::Value relationship_attributes;
+  json::Value labels;
+  json::Value custom_attributes;
+  json::Value business_attributes;
+  bool has_classifications = false;
+  std::int64_t version = 0;
+  SystemFields system;
+};
+
+/// Temporary guids mean something only within one document.
+struct Document {
+  std::vector<EntityInput> entities;
+  /// Written only if a reference by guid leads to them, or in an import.
+  std::vector<EntityInput> referred;
+};
+
+}  // namespace metagraph::catalog

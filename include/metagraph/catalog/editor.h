@@ -1,0 +1,70 @@
+// The edits that every plan is made of, and the way from a plan to the store.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "metagraph/catalog/links.h"
+#include "metagraph/catalog/session.h"
+#include "metagraph/graph/change_log.h"
+#include "metagraph/graph/workspace.h"
+
+namespace metagraph::catalog {
+
+/// One plan: a pure function of a request and the session's snapshot, until commit().
+class Editor {
+ public:
+  Editor(Session& session, Arena& arena);
+
+  Arena& arena() const { return graph_.arena(); }
+  graph::Workspace& graph() { return graph_; }
+  const types::Registry& types() const { return types_; }
+  const types::Type& type_of(const graph::Record& record) const { return types_.at(record.type); }
+  const graph::Stamp& stamp() const { return stamp_; }
+
+  // These keep the unique index in step, and throw Code::EntityExists if a value is taken.
+
+  const graph::Record& create(const graph::Record& record, std::optional<Guid> guid);
+  void save(const graph::Record& record);
+  void remove(const graph::Record& record);
+  /// Enters one of the record's values in the unique index.
+  void hold(const graph::Record& record, const types::Attribute& attribute, Bytes value);
+  /// Fetches in one batch what saving or removing these records needs.
+  void load_unique_values(std::span<const graph::Record* const> records);
+
+  /// An edge of `link` as `holder` would make it now, not yet added. It is born deleted if
+  /// deleting one of its ends would have deleted it.
+  graph::Edge draft_edge(const graph::Record& holder, const types::Link& link,
+                         const graph::Record& far) const;
+  /// Marks the edge as deleted, or removes it if both its ends are of internal types.
+  void delete_edge(const graph::Edge& edge);
+
+  /// The active or the deleted edges of an attribute, in no particular order.
+  std::vector<LinkedEdge> edges_of(const graph::Record& holder, const types::Attribute& attribute,
+                                   bool deleted = false);
+
+  /// Locks, checks what the plan read, and writes it with its directory rows and its log.
+  /// False means that another writer got in the way, and that a new plan is needed.
+  bool commit(graph::Origin origin) { return commit(origin, directory_changes(graph_, types_)); }
+  bool commit(graph::Origin origin, const DirectoryChanges& directory);
+
+ private:
+  void index(const graph::Record* before, const graph::Record* after);
+
+  Session& session_;
+  const types::Registry& types_;
+  graph::Stamp stamp_;
+  graph::Workspace graph_;
+};
+
+/// Makes plans with `plan(Editor&)` until one commits, and returns that one's result.
+template <typename Plan>
+auto write(Session& session, Arena& arena, Plan plan) {
+  for (;;) {
+    Editor editor(session, arena);
+    auto result = plan(editor);
+    if (editor.commit(graph::Origin::Entities)) return result;
+  }
+}
+
+}  // namespace metagraph::catalog

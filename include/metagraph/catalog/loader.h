@@ -1,0 +1,68 @@
+// Loads any number of documents, in any order, a batch at a time.
+//
+// Batches are written as they come until a row refers to an entity that does not exist yet. That
+// batch and all later ones are set aside, written without the references that are still missing,
+// and then written once more, when everything that they can refer to exists.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "metagraph/base/error.h"
+#include "metagraph/catalog/document.h"
+#include "metagraph/catalog/mutations.h"
+#include "metagraph/catalog/session.h"
+
+namespace metagraph::catalog {
+
+struct Row {
+  std::int64_t number = 0;  ///< From 1.
+  /// Throws if the row is not a document.
+  std::function<Document(Arena&)> read;
+};
+
+class LoadSource {
+ public:
+  virtual ~LoadSource() = default;
+
+  /// The next rows, or none at the end. They are valid until the next call.
+  virtual std::vector<Row> next_batch() = 0;
+  /// Keeps the last batch outside memory.
+  virtual void set_aside() = 0;
+  /// Makes next_batch() start again, with the rows that were set aside.
+  virtual void rewind() = 0;
+  /// Opens a session that may write. None is open while rows are fetched.
+  virtual void with_session(const std::function<void(Session&)>& work) = 0;
+};
+
+struct LoadOptions {
+  /// Follows the rules of an import, under which a reference that stays missing is skipped.
+  bool keep_guids = false;
+  /// Goes on after a bad row, instead of throwing its error.
+  bool report_errors = false;
+};
+
+struct RejectedRow {
+  std::int64_t number = 0;
+  Error error;
+};
+
+constexpr std::size_t kMaxReportedRows = 10000;
+
+struct LoadReport {
+  std::int64_t rows = 0;
+  /// Entities, each counted as often as it was sent.
+  std::int64_t created = 0;
+  std::int64_t updated = 0;
+  std::int64_t unchanged = 0;
+  /// Owned entities that an update dropped.
+  std::int64_t deleted = 0;
+  std::int64_t skipped_references = 0;
+  std::int64_t rejected_count = 0;
+  std::vector<RejectedRow> rejected;  ///< The first kMaxReportedRows to be found, by number.
+};
+
+LoadReport load(LoadSource& source, const LoadOptions& options, Omissions& omissions);
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,40 @@
+// What the catalog needs from the database: one tenant, within one call.
+#pragma once
+
+#include <functional>
+
+#include "metagraph/catalog/directory.h"
+#include "metagraph/graph/elements.h"
+#include "metagraph/graph/guids.h"
+#include "metagraph/kcv/read_set.h"
+#include "metagraph/kcv/store.h"
+#include "metagraph/types/registry.h"
+
+namespace metagraph::catalog {
+
+/// The store and the directory show one snapshot, and the session's own writes.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  virtual kcv::Store& store() = 0;
+  virtual Directory& directory() = 0;
+  /// They cannot change while a session that may write is open.
+  virtual const types::Registry& types() = 0;
+
+  /// The caller, and the time of the call.
+  virtual graph::Stamp stamp() = 0;
+  /// Each maker gives guids that no other does.
+  virtual graph::GuidMaker guid_maker() = 0;
+
+  /// Runs the steps that lock, check and write. If they return false they have written nothing,
+  /// and the session moves to a newer snapshot for a new plan, or throws Code::ConcurrentChange
+  /// if its isolation level forbids that. Returns what they returned.
+  virtual bool attempt(const std::function<bool()>& steps) = 0;
+  /// Within attempt(): whether `reads` hold in everything that is committed by now.
+  virtual bool still_holds(const kcv::ReadSet& reads) = 0;
+  /// Once the locks are held: a number greater than that of every change made so far.
+  virtual kcv::ChangeId next_change() = 0;
+};
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,53 @@
+// Writes entities and relationships as Atlas's JSON.
+#pragma once
+
+#include "metagraph/base/arena.h"
+#include "metagraph/base/json.h"
+#include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/mutations.h"
+#include "metagraph/catalog/relationships.h"
+#include "metagraph/types/registry.h"
+
+namespace metagraph::formats {
+
+inline std::string_view status_of(bool deleted) { return deleted ? "DELETED" : "ACTIVE"; }
+
+/// Results live in the arena, and point into the records and the types.
+class EntityWriter {
+ public:
+  EntityWriter(const types::Registry& types, Arena& arena) : types_(types), arena_(arena) {}
+
+  /// {entity, referredEntities}
+  json::Value one(const catalog::Entities& entities, const catalog::ReadOptions& options);
+  /// {entities, referredEntities}
+  json::Value many(const catalog::Entities& entities, const catalog::ReadOptions& options);
+
+  json::Value header(const graph::Record& record);
+  /// The attributes that are not stored as edges, whether set or not.
+  json::Value attributes(const graph::Record& record);
+  /// {mutatedEntities, guidAssignments}
+  json::Value mutations(const catalog::Mutations& mutations);
+
+  json::Value relationship(const catalog::Relationship& relationship);
+  json::Value relationship_attributes(const graph::Edge& edge);
+  /// {relationship}, and with `extended` the headers of its ends as referredEntities.
+  json::Value with_ext_info(const catalog::Relationship& relationship, bool extended);
+
+ private:
+  json::Value referred(const catalog::Entities& entities, const catalog::ReadOptions& options);
+  json::Value full(const catalog::Entity& entity, const catalog::ReadOptions& options);
+  json::Value minimal(const graph::Record& record);
+  json::Object system_fields(const graph::Record& record, const graph::Stamp& updated);
+  void add_stamps(json::Object& out, const graph::Stamp& created, const graph::Stamp& updated);
+  json::Value business_attributes(const graph::Record& record);
+  json::Value labels(const graph::Record& record);
+  json::Value value_of(const graph::Record& record, const types::Attribute& attribute);
+  json::Object object_id(const graph::Record& record, bool with_unique_attributes);
+  json::Value related_object(const catalog::Related& related);
+  json::Value headers(std::span<const graph::Record> records);
+
+  const types::Registry& types_;
+  Arena& arena_;
+};
+
+}  // namespace metagraph::formats

@@ -1,0 +1,247 @@
+#include "metagraph/catalog/deletion.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/records.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Direction;
+using graph::Edge;
+using graph::EdgeQuery;
+using graph::Record;
+using graph::VertexId;
+
+bool extends_directly(const types::Type& type, std::string_view parent) {
+  return std::ranges::find(type.def.super_types, parent) != type.def.super_types.end();
+}
+
+// Finds the entities that go together: active ones for a delete, deleted ones for a purge.
+class Cascade {
+ public:
+  Cascade(Editor& editor, bool purging)
+      : editor_(editor), graph_(editor.graph()), purging_(purging) {}
+
+  std::vector<const Record*> from(std::span<const VertexId> ids) && {
+    add(ids);
+    const std::size_t named = victims_.size();
+    add(sole_producers());
+    for (std::size_t next = 0; next < victims_.size();) {
+      const std::size_t level_end = victims_.size();
+      load_edges(std::span(victims_).subspan(next));
+      std::vector<VertexId> dependents;
+      for (; next < level_end; ++next) {
+        const Record& victim = *victims_[next];
+        const bool with_lineage = next < named
+                                      ? extends_directly(editor_.type_of(victim), "Process")
+                                      : producers_.contains(victim.id);
+        add_dependents(victim, with_lineage, dependents);
+      }
+      add(dependents);
+    }
+    return std::move(victims_);
+  }
+
+ private:
+  void add(std::span<const VertexId> ids) {
+    graph_.load_records(ids);
+    for (const VertexId& id : ids) {
+      const Record& record = graph_.record(id);
+      if (record.deleted == purging_ && met_.insert(id).second) victims_.push_back(&record);
+    }
+  }
+
+  void load_edges(std::span<const Record* const> records) {
+    std::vector<EdgeQuery> queries;
+    for (const Record* record : records) {
+      queries.push_back({.vertex = record->id});
+      if (purging_ || editor_.type_of(*record).internal) {
+        queries.push_back({.vertex = record->id, .deleted = true});
+      }
+    }
+    graph_.load_edges(queries);
+  }
+
+  // The far ends of each vertex's output edges, in any state.
+  std::vector<std::vector<VertexId>> across_outputs(std::span<const VertexId> ids,
+                                                    Direction direction) {
+    const graph::Symbol label = editor_.types().symbols().find(kOutputsLabel);
+    std::vector<std::vector<VertexId>> ends(ids.size());
+    if (label == graph::Symbol::None) return ends;
+    std::vector<EdgeQuery> queries;
+    for (const VertexId& id : ids) {
+      for (const bool deleted : {false, true}) queries.push_back({id, label, direction, deleted});
+    }
+    graph_.load_edges(queries);
+    std::vector<VertexId> all;
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      for (const Edge* edge : graph_.edges(queries[i])) {
+        all.push_back(ends[i / 2].emplace_back(edge->far(direction)));
+      }
+    }
+    graph_.load_records(all);
+    return ends;
+  }
+
+  // The processes whose only living output is one of the named datasets.
+  std::vector<VertexId> sole_producers() {
+    std::vector<VertexId> datasets;
+    for (const Record* victim : victims_) {
+      if (extends_directly(editor_.type_of(*victim), "DataSet")) datasets.push_back(victim->id);
+    }
+    std::unordered_multimap<VertexId, VertexId> named_outputs;
+    std::vector<VertexId> processes;
+    const auto producers = across_outputs(datasets, Direction::In);
+    for (std::size_t i = 0; i < datasets.size(); ++i) {
+      for (const VertexId& process : producers[i]) {
+        if (!named_outputs.contains(process)) processes.push_back(process);
+        named_outputs.emplace(process, datasets[i]);
+      }
+    }
+
+    std::vector<VertexId> sole;
+    const auto outputs = across_outputs(processes, Direction::Out);
+    for (std::size_t i = 0; i < processes.size(); ++i) {
+      const VertexId& named = named_outputs.find(processes[i])->second;
+      if (std::ranges::all_of(outputs[i], [&](const VertexId& output) {
+            return output == named || graph_.record(output).deleted;
+          })) {
+        sole.push_back(processes[i]);
+        producers_.insert(processes[i]);
+      }
+    }
+    return sole;
+  }
+
+  void add_dependents(const Record& victim, bool with_lineage, std::vector<VertexId>& dependents) {
+    checkpoint();
+    for (const types::Attribute& attribute : editor_.type_of(victim).attributes) {
+      if (attribute.soft_reference && attribute.def->owned_ref) {
+        add_soft_dependents(victim, attribute, dependents);
+      }
+      const bool is_lineage = with_lineage && attribute.name() == "columnLineages";
+      if (!is_lineage && std::ranges::none_of(attribute.links, &types::Link::owned)) continue;
+      for (const bool deleted : {false, true}) {
+        if (deleted && !purging_) break;
+        for (const LinkedEdge& linked : editor_.edges_of(victim, attribute, deleted)) {
+          if (is_lineage || linked.lane.link->owned) dependents.push_back(linked.far());
+        }
+      }
+    }
+  }
+
+  void add_soft_dependents(const Record& victim, const types::Attribute& attribute,
+                           std::vector<VertexId>& dependents) {
+    const std::vector<Guid> guids = soft_targets(attribute, victim);
+    graph_.load_guids(guids);
+    for (const Guid& guid : guids) {
+      if (const Record* target = graph_.find(guid)) dependents.push_back(target->id);
+    }
+  }
+
+  Editor& editor_;
+  graph::Workspace& graph_;
+  bool purging_;
+  std::vector<const Record*> victims_;
+  std::unordered_set<VertexId> met_;
+  std::unordered_set<VertexId> producers_;
+};
+
+// An inverseRef may not leave a mandatory attribute of a survivor empty.
+void check_inverses(Editor& editor, std::span<const Record* const> victims) {
+  std::unordered_set<VertexId> doomed;
+  for (const Record* victim : victims) doomed.insert(victim->id);
+  const auto is_doomed = [&](const LinkedEdge& linked) { return doomed.contains(linked.far()); };
+  for (const Record* victim : victims) {
+    for (const types::Attribute& attribute : editor.type_of(*victim).attributes) {
+      if (!attribute.def->inverse_ref || attribute.links.empty()) continue;
+      for (const LinkedEdge& linked : editor.edges_of(*victim, attribute)) {
+        if (is_doomed(linked)) continue;
+        const Record& survivor = editor.graph().record(linked.far());
+        const types::Type& type = editor.type_of(survivor);
+        const types::Attribute* inverse = inverse_attribute(attribute, *linked.lane.link, type);
+        if (inverse == nullptr || inverse->def->is_optional || survivor.deleted) continue;
+        editor.graph().require_lock(survivor.id, kcv::LockMode::Edit);
+        if (!std::ranges::all_of(editor.edges_of(survivor, *inverse), is_doomed)) continue;
+        throw Error(Code::MandatoryReferenceEmptied,
+                    cat("deleting ", describe(editor.type_of(*victim), *victim),
+                        " would empty the mandatory attribute ", in_quotes(inverse->name()), " of ",
+                        describe(type, survivor)));
+      }
+    }
+  }
+}
+
+void remove_outright(Editor& editor, const Record& record) {
+  for (const bool deleted : {false, true}) {
+    for (const Edge* edge : editor.graph().edges({.vertex = record.id, .deleted = deleted})) {
+      editor.graph().remove_edge(*edge);
+    }
+  }
+  editor.remove(record);
+}
+
+void mark_deleted(Editor& editor, const Record& record) {
+  const types::Type& type = editor.type_of(record);
+  for (const Edge* edge : editor.graph().edges({.vertex = record.id})) {
+    checkpoint();
+    if (edge->to != record.id && !dies_with_source(type, edge->label)) continue;
+    Edge deleted = *edge;
+    deleted.deleted = true;
+    deleted.updated = editor.stamp();
+    editor.graph().update_edge(*edge, deleted);
+  }
+  Record deleted = record;
+  deleted.deleted = true;
+  deleted.updated = editor.stamp();
+  editor.save(deleted);
+}
+
+std::vector<VertexId> stored_among(Editor& editor, std::span<const Guid> guids) {
+  if (guids.empty()) throw Error(Code::InvalidParameters, "no guid was given");
+  editor.graph().load_guids(guids);
+  std::vector<VertexId> ids;
+  for (const Guid& guid : guids) {
+    const Record* record = editor.graph().find(guid);
+    if (record != nullptr && record->guid == guid) ids.push_back(record->id);
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::vector<Record> plan_delete(Editor& editor, std::span<const VertexId> ids) {
+  if (ids.empty()) return {};
+  const std::vector<const Record*> victims = Cascade(editor, false).from(ids);
+  check_inverses(editor, victims);
+  editor.load_unique_values(victims);
+  std::vector<Record> before;
+  for (const Record* victim : victims) {
+    before.push_back(*victim);
+    (editor.type_of(*victim).internal ? remove_outright : mark_deleted)(editor, *victim);
+  }
+  return before;
+}
+
+Mutations delete_entities(Session& session, std::span<const Guid> guids, Arena& arena) {
+  return write(session, arena, [&](Editor& editor) {
+    return Mutations{.deleted = plan_delete(editor, stored_among(editor, guids))};
+  });
+}
+
+Mutations purge_entities(Session& session, std::span<const Guid> guids, Arena& arena) {
+  return write(session, arena, [&](Editor& editor) {
+    Mutations mutations;
+    for (const Record* victim : Cascade(editor, true).from(stored_among(editor, guids))) {
+      mutations.purged.push_back(*victim);
+      remove_outright(editor, *victim);
+    }
+    return mutations;
+  });
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,134 @@
+#include "metagraph/catalog/editor.h"
+
+#include "metagraph/base/json_text.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/records.h"
+#include "metagraph/graph/values.h"
+#include "metagraph/types/value_json.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Record;
+
+// A deleted entity gives up its unique values.
+Bytes indexed_value(const Record* record, const types::Attribute& attribute) {
+  if (record == nullptr || record->deleted) return {};
+  return graph::find_field(record->attributes, attribute.symbol);
+}
+
+}  // namespace
+
+Editor::Editor(Session& session, Arena& arena)
+    : session_(session),
+      types_(session.types()),
+      stamp_(session.stamp()),
+      graph_(session.store(), arena, session.guid_maker()) {
+  stamp_.by = arena.copy(stamp_.by);
+}
+
+const Record& Editor::create(const Record& record, std::optional<Guid> guid) {
+  const Record& created = graph_.create(record, guid);
+  index(nullptr, &created);
+  return created;
+}
+
+void Editor::save(const Record& record) {
+  index(&graph_.record(record.id), &record);
+  graph_.update(record);
+}
+
+void Editor::remove(const Record& record) {
+  index(&record, nullptr);
+  graph_.remove(record.id);
+}
+
+void Editor::index(const Record* before, const Record* after) {
+  const Record& record = after != nullptr ? *after : *before;
+  for (const types::Attribute* attribute : type_of(record).unique_attributes) {
+    const Bytes old_value = indexed_value(before, *attribute);
+    const Bytes new_value = indexed_value(after, *attribute);
+    if (old_value == new_value) continue;
+    if (!old_value.empty()) {
+      graph_.release(graph::unique_key(attribute->symbol, old_value, arena()), record.id);
+    }
+    if (!new_value.empty()) hold(record, *attribute, new_value);
+  }
+}
+
+void Editor::hold(const Record& record, const types::Attribute& attribute, Bytes value) {
+  const Bytes key = graph::unique_key(attribute.symbol, value, arena());
+  for (const graph::Holder& holder : graph_.holders(key)) {
+    if (holder.type != record.type) continue;
+    const json::Value shown = types::value_json(*attribute.type, value, types_.symbols(), arena());
+    throw Error(Code::EntityExists,
+                cat("attribute ", in_quotes(attribute.name()), ": ", json::excerpt(shown),
+                    " must be unique, and ", type_of(record).name(), ' ',
+                    graph_.record(holder.vertex).guid.to_string(), " has it"));
+  }
+  graph_.hold(key, {record.type, record.id});
+}
+
+void Editor::load_unique_values(std::span<const Record* const> records) {
+  std::vector<Bytes> keys;
+  for (const Record* record : records) {
+    for (const types::Attribute* attribute : type_of(*record).unique_attributes) {
+      const Bytes value = indexed_value(record, *attribute);
+      if (!value.empty()) keys.push_back(graph::unique_key(attribute->symbol, value, arena()));
+    }
+  }
+  graph_.load_holders(keys);
+}
+
+graph::Edge Editor::draft_edge(const Record& holder, const types::Link& link,
+                               const Record& far) const {
+  const bool outgoing = link.direction == graph::Direction::Out;
+  const Record& from = outgoing ? holder : far;
+  const Record& to = outgoing ? far : holder;
+  graph::Edge edge{.from = from.id, .to = to.id, .label = link.label};
+  if (link.relationship != nullptr) edge.relationship = link.relationship->symbol;
+  edge.deleted = to.deleted || (from.deleted && dies_with_source(type_of(from), link.label));
+  edge.propagation = default_propagation(link);
+  edge.created = edge.updated = stamp_;
+  return edge;
+}
+
+void Editor::delete_edge(const graph::Edge& edge) {
+  if (type_of(graph_.record(edge.from)).internal && type_of(graph_.record(edge.to)).internal) {
+    graph_.remove_edge(edge);
+    return;
+  }
+  graph::Edge deleted = edge;
+  deleted.deleted = true;
+  deleted.updated = stamp_;
+  graph_.update_edge(edge, deleted);
+}
+
+std::vector<LinkedEdge> Editor::edges_of(const Record& holder, const types::Attribute& attribute,
+                                         bool deleted) {
+  std::vector<LinkedEdge> found;
+  for (const Lane& lane : lanes_of(attribute)) {
+    for (const graph::Edge* edge : graph_.edges(lane.query(holder.id, deleted))) {
+      if (!is_mirror(*edge, lane)) found.push_back({edge, lane});
+    }
+  }
+  return found;
+}
+
+bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
+  graph::WriteSet writes(arena());
+  graph_.collect(writes);
+  if (writes.empty() && directory.replaced.empty()) return true;
+  return session_.attempt([&] {
+    kcv::Store& store = session_.store();
+    writes.take_locks(store);
+    if (!session_.still_holds(graph_.reads())) return false;
+    const kcv::ChangeId change = session_.next_change();
+    if (!writes.claim(store, change)) return false;
+    writes.write(store, change, stamp_, origin);
+    session_.directory().apply(directory);
+    return true;
+  });
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,186 @@
+#include "metagraph/catalog/entity_reader.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/records.h"
+#include "metagraph/graph/reader.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Edge;
+using graph::Record;
+using graph::VertexId;
+
+// A single reference shows its active edge, or else the one that was deleted last.
+bool is_less_current(const Related& a, const Related& b) {
+  const auto order = [](const Edge& edge) {
+    return std::tuple(!edge.deleted, edge.updated.at, edge.guid);
+  };
+  return order(*a.linked.edge) < order(*b.linked.edge);
+}
+
+class EntityReader {
+ public:
+  EntityReader(Session& session, const ReadOptions& options, Arena& arena)
+      : types_(session.types()),
+        reader_(session.store(), arena),
+        options_(options),
+        arena_(arena) {}
+
+  Entities read(std::span<const Guid> guids) {
+    Entities result;
+    const std::vector<std::optional<Record>> found = reader_.records_by_guid(guids);
+    for (std::size_t i = 0; i < guids.size(); ++i) {
+      if (!found[i]) throw_no_entity(guids[i]);
+      add(arena_.make<Record>(*found[i]), result.requested);
+    }
+    read_links(result.requested);
+    std::vector<Entity> level = owned_by(result.requested);
+    while (!level.empty()) {
+      if (!options_.min_ext_info) read_links(level);
+      std::vector<Entity> next = options_.min_ext_info ? std::vector<Entity>() : owned_by(level);
+      std::ranges::move(level, std::back_inserter(result.owned));
+      level = std::move(next);
+    }
+    return result;
+  }
+
+ private:
+  void add(const Record& record, std::vector<Entity>& entities) {
+    if (!included_.insert(record.id).second) return;
+    records_[record.id] = &record;
+    entities.push_back({&record, record.updated, std::pmr::vector<LinkContent>(&arena_)});
+  }
+
+  bool is_read(const types::Attribute& attribute) const {
+    return !attribute.links.empty() && (attribute.declared || !options_.ignore_relationships);
+  }
+
+  // Without relationships it must not touch a hub's edges, so it asks label by label.
+  void add_queries(const Record& record, std::vector<graph::EdgeQuery>& queries) const {
+    for (const bool deleted : {false, true}) {
+      if (!options_.ignore_relationships) {
+        queries.push_back({.vertex = record.id, .deleted = deleted});
+        continue;
+      }
+      for (const types::Attribute& attribute : types_.at(record.type).attributes) {
+        if (!is_read(attribute)) continue;
+        for (const Lane& lane : lanes_of(attribute))
+          queries.push_back(lane.query(record.id, deleted));
+      }
+    }
+  }
+
+  void read_links(std::span<Entity> entities) {
+    std::vector<graph::EdgeQuery> queries;
+    std::vector<std::size_t> first_query;
+    for (const Entity& entity : entities) {
+      first_query.push_back(queries.size());
+      add_queries(*entity.record, queries);
+    }
+    first_query.push_back(queries.size());
+    const std::vector<std::span<const Edge>> edges = reader_.edges(queries);
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+      fill(entities[i],
+           std::span(edges).subspan(first_query[i], first_query[i + 1] - first_query[i]));
+    }
+    read_far_records(entities);
+  }
+
+  void fill(Entity& entity, std::span<const std::span<const Edge>> slices) {
+    for (const types::Attribute& attribute : types_.at(entity.record->type).attributes) {
+      if (!is_read(attribute)) continue;
+      std::pmr::vector<Related> related(&arena_);
+      for (const Lane& lane : lanes_of(attribute)) {
+        for (const std::span<const Edge> slice : slices) gather(entity, lane, slice, related);
+      }
+      if (is_single(attribute) && !related.empty()) {
+        related = {*std::ranges::max_element(related, is_less_current)};
+      }
+      std::ranges::sort(related, listed_before, &Related::linked);
+      entity.links.push_back({&attribute, std::move(related)});
+    }
+  }
+
+  void gather(Entity& entity, const Lane& lane, std::span<const Edge> slice,
+              std::pmr::vector<Related>& related) const {
+    checkpoint();
+    std::unordered_set<Guid> loops;  // Which a vertex lists once in each direction.
+    for (const Edge& edge : slice) {
+      if (edge.label != lane.link->label || edge.near(lane.direction) != entity.record->id ||
+          is_mirror(edge, lane) || (edge.from == edge.to && !loops.insert(edge.guid).second)) {
+        continue;
+      }
+      related.push_back({{&edge, lane}});
+      if (!options_.ignore_relationships && edge.updated.at > entity.updated.at) {
+        entity.updated = edge.updated;
+      }
+    }
+  }
+
+  template <typename Visit>
+  static void for_each_related(std::span<Entity> entities, Visit visit) {
+    for (Entity& entity : entities) {
+      for (LinkContent& content : entity.links) {
+        checkpoint();
+        for (Related& related : content.related) visit(related);
+      }
+    }
+  }
+
+  void read_far_records(std::span<Entity> entities) {
+    std::vector<VertexId> unknown;
+    for_each_related(entities, [&](const Related& related) {
+      if (records_.try_emplace(related.linked.far()).second)
+        unknown.push_back(related.linked.far());
+    });
+    for (const Record& record : reader_.records(unknown)) records_[record.id] = &record;
+    for_each_related(entities,
+                     [&](Related& related) { related.far = records_[related.linked.far()]; });
+  }
+
+  std::vector<Entity> owned_by(std::span<Entity> owners) {
+    std::vector<Entity> owned;
+    for_each_related(owners, [&](const Related& related) {
+      if (related.linked.lane.link->owned) add(*related.far, owned);
+    });
+    std::vector<Guid> softly_owned;
+    for (const Entity& owner : owners) {
+      for (const types::Attribute& attribute : types_.at(owner.record->type).attributes) {
+        if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
+        std::ranges::copy(soft_targets(attribute, *owner.record), std::back_inserter(softly_owned));
+      }
+    }
+    for (const std::optional<Record>& record : reader_.records_by_guid(softly_owned)) {
+      if (record) add(arena_.make<Record>(*record), owned);
+    }
+    return owned;
+  }
+
+  const types::Registry& types_;
+  graph::Reader reader_;
+  ReadOptions options_;
+  Arena& arena_;
+  std::pmr::unordered_map<VertexId, const Record*> records_{&arena_};
+  std::pmr::unordered_set<VertexId> included_{&arena_};
+};
+
+}  // namespace
+
+Entities read_entities(Session& session, std::span<const Guid> guids, const ReadOptions& options,
+                       Arena& arena) {
+  return EntityReader(session, options, arena).read(guids);
+}
+
+Record read_record(Session& session, const Guid& guid, Arena& arena) {
+  const std::optional<Record> record =
+      graph::Reader(session.store(), arena).records_by_guid({&guid, 1})[0];
+  if (!record) throw_no_entity(guid);
+  return *record;
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,393 @@
+#include "metagraph/catalog/link_writer.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/records.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Direction;
+using graph::Edge;
+using graph::EdgeQuery;
+using graph::Record;
+using graph::VertexId;
+using types::Attribute;
+using types::Link;
+
+bool is_named(const Link& link, std::string_view relationship) {
+  return link.relationship != nullptr && link.relationship->name() == relationship;
+}
+
+bool is_ordered(const Attribute& attribute) {
+  return attribute.type->kind == types::Kind::Array &&
+         attribute.def->cardinality != types::Cardinality::Set;
+}
+
+EdgeQuery between(const Lane& lane, const VertexId& holder, const VertexId& far, bool deleted) {
+  EdgeQuery query = lane.query(holder, deleted);
+  query.far = far;
+  return query;
+}
+
+// The link through which `inverse` refers back to an entity of `holder_type`.
+const Link& inverse_link(const Attribute& inverse, const types::Type& holder_type) {
+  const auto found = std::ranges::find_if(inverse.links, [&](const Link& link) {
+    return link.target == nullptr || holder_type.is_a(*link.target);
+  });
+  return found == inverse.links.end() ? inverse.links.front() : *found;
+}
+
+}  // namespace
+
+const Link& choose_link(const Attribute& attribute, const Reference& reference,
+                        const types::Type& target_type) {
+  if (!attribute.is_relationship()) return attribute.links.front();
+  const std::string_view named = reference.source["relationshipType"].text();
+  const Link* chosen = nullptr;
+  for (const Link& link : attribute.links) {
+    if (target_type.is_a(*link.target) && (chosen == nullptr || is_named(link, named))) {
+      chosen = &link;
+    }
+  }
+  if (chosen == nullptr) {
+    throw Error(Code::WrongEndType, cat(reference.id.describe(), " is a ", target_type.name(),
+                                        ", not a ", attribute.links.front().target->name()));
+  }
+  return *chosen;
+}
+
+// One edge that a value asks for.
+struct LinkWriter::Wish {
+  const Reference* reference;
+  const Record* far;
+  const Link* link;
+  bool link_is_named;  // Otherwise an edge of any of the attribute's links will do.
+  Bytes slot;
+  std::optional<bool> deleted;  // As the reference states it.
+  std::optional<Guid> guid;     // In an import.
+
+  Lane lane() const { return {link, link->direction}; }
+};
+
+// The active edges of an attribute, from which wishes take theirs.
+class LinkWriter::Existing {
+ public:
+  explicit Existing(std::vector<LinkedEdge> edges)
+      : edges_(std::move(edges)), taken_(edges_.size()) {
+    std::ranges::sort(edges_, {}, key_of);
+  }
+
+  std::optional<LinkedEdge> take(const Wish& wish) {
+    const Key key(wish.far->id, wish.slot);
+    for (auto found = std::ranges::lower_bound(edges_, key, {}, key_of);
+         found != edges_.end() && key_of(*found) == key; ++found) {
+      const auto index = static_cast<std::size_t>(found - edges_.begin());
+      if (taken_[index] || (wish.link_is_named && found->edge->label != wish.link->label)) continue;
+      // A deleted edge in an export can have an active successor.
+      if (wish.deleted == true && wish.guid != found->edge->guid) continue;
+      taken_[index] = true;
+      return *found;
+    }
+    return std::nullopt;
+  }
+
+  std::vector<LinkedEdge> rest() const {
+    std::vector<LinkedEdge> left;
+    for (std::size_t i = 0; i < edges_.size(); ++i) {
+      if (!taken_[i]) left.push_back(edges_[i]);
+    }
+    return left;
+  }
+
+ private:
+  using Key = std::pair<VertexId, Bytes>;
+  static Key key_of(const LinkedEdge& linked) { return {linked.far(), linked.edge->slot}; }
+
+  std::vector<LinkedEdge> edges_;
+  std::vector<bool> taken_;
+};
+
+LinkWriter::LinkWriter(Editor& editor, bool is_import, types::IgnoredAttributes& ignored)
+    : editor_(editor),
+      graph_(editor.graph()),
+      is_import_(is_import),
+      encoder_({.keep_nulls = is_import, .require_mandatory = !is_import, .ignored = &ignored}) {}
+
+std::vector<LinkWriter::Wish> LinkWriter::wishes_of(const LinkValue& value) const {
+  const Attribute& attribute = *value.attribute;
+  std::vector<Wish> wishes;
+  std::unordered_map<const Record*, int> times_named;
+  for (std::size_t i = 0; i < value.references.size(); ++i) {
+    checkpoint();
+    const Reference& reference = value.references[i];
+    const Record* far = value.targets[i];
+    if (far == nullptr) continue;
+    const Link& link = choose_link(attribute, reference, editor_.type_of(*far));
+    Wish wish{&reference, far, &link, is_named(link, reference.source["relationshipType"].text())};
+    if (const json::Value status = reference.source["relationshipStatus"]; status.is_string()) {
+      wish.deleted = status.text() == "DELETED";
+    }
+    // An entity that is read and sent back lists its deleted edges too.
+    if (wish.deleted == true && !is_import_) continue;
+    if (is_import_) wish.guid = Guid::parse(reference.source["relationshipGuid"].text());
+
+    wish.slot = editor_.arena().copy(reference.map_key);
+    if (attribute.type->kind == types::Kind::Array && wish.deleted != true) {
+      const int repeat = times_named[far]++;
+      if (repeat > 0 && (!is_ordered(attribute) || attribute.is_relationship())) continue;
+      if (repeat > 0) wish.slot = editor_.arena().copy(std::to_string(repeat));
+    }
+    wishes.push_back(wish);
+  }
+  return wishes;
+}
+
+void LinkWriter::load(std::span<const LinkValue> values) {
+  std::vector<EdgeQuery> queries;
+  for (const LinkValue& value : values) {
+    for (const Lane& lane : lanes_of(*value.attribute)) {
+      queries.push_back(lane.query(value.holder->id));
+    }
+  }
+  graph_.load_edges(queries);
+
+  Needs needs;
+  for (const LinkValue& value : values) add_needs(value, needs);
+  graph_.load_edges(needs.edges);
+  graph_.load_edge_guids(needs.edge_guids);
+  for (const EdgeQuery& single : needs.singles) {
+    for (const Edge* edge : graph_.edges(single))
+      needs.records.push_back(edge->far(single.direction));
+  }
+  graph_.load_records(needs.records);
+}
+
+// Asks only for what a change would need, so that sending the same again stays cheap.
+void LinkWriter::add_needs(const LinkValue& value, Needs& needs) {
+  const VertexId& holder = value.holder->id;
+  const auto need_far_side = [&](const Attribute* attribute, const VertexId& far, bool is_inverse) {
+    if (attribute == nullptr || !(is_single(*attribute) || is_inverse)) return;
+    for (const Lane& lane : lanes_of(*attribute)) {
+      needs.edges.push_back(is_single(*attribute) ? lane.query(far)
+                                                  : between(lane, far, holder, false));
+      if (is_single(*attribute)) needs.singles.push_back(needs.edges.back());
+    }
+  };
+
+  Existing existing(editor_.edges_of(*value.holder, *value.attribute));
+  for (const Wish& wish : wishes_of(value)) {
+    const std::optional<LinkedEdge> found = existing.take(wish);
+    if (wish.guid && (!found || found->edge->guid != wish.guid))
+      needs.edge_guids.push_back(*wish.guid);
+    if (found) continue;
+    const types::Type& far_type = editor_.type_of(*wish.far);
+    need_far_side(far_attribute(*wish.link, far_type), wish.far->id, false);
+    need_far_side(inverse_attribute(*value.attribute, *wish.link, far_type), wish.far->id, true);
+    if (is_import_ || wish.far->deleted || value.holder->deleted) {
+      needs.edges.push_back(between(wish.lane(), holder, wish.far->id, true));
+    }
+  }
+  for (const LinkedEdge& leaving : existing.rest()) needs.records.push_back(leaving.far());
+}
+
+void LinkWriter::write(const LinkValue& value) {
+  const Attribute& attribute = *value.attribute;
+  const std::vector<Wish> wishes = wishes_of(value);
+  const bool single = is_single(attribute);
+  if (single && wishes.empty() && !value.references.empty()) return;  // Its target was skipped.
+
+  Existing existing(editor_.edges_of(*value.holder, attribute));
+  std::vector<std::optional<LinkedEdge>> found;
+  found.reserve(wishes.size());
+  for (const Wish& wish : wishes) found.push_back(existing.take(wish));
+
+  // Atlas lets a single end have several edges, and exports just one of them from that end.
+  const bool keeps_others = is_import_ && single && !found.empty() && found[0];
+  for (const LinkedEdge& other : keeps_others ? std::vector<LinkedEdge>() : existing.rest()) {
+    checkpoint();
+    const bool replaced = attribute.type->kind == types::Kind::Map &&
+                          std::ranges::any_of(wishes, [&](const Wish& wish) {
+                            return wish.slot == other.edge->slot;
+                          });
+    if (single || !value.appends || replaced) disconnect(*value.holder, attribute, other);
+  }
+
+  std::vector<LinkedEdge> sent;
+  sent.reserve(wishes.size());
+  for (std::size_t i = 0; i < wishes.size(); ++i) {
+    checkpoint();
+    sent.push_back(found[i] ? *found[i] : fulfil(value, wishes[i]));
+    if (is_import_) import_details(*sent.back().edge, wishes[i]);
+  }
+  if (attribute.type->kind == types::Kind::Array) keep_order(value, sent);
+}
+
+// Makes the edge for a wish that no active edge meets.
+LinkedEdge LinkWriter::fulfil(const LinkValue& value, const Wish& wish) {
+  const Record& holder = *value.holder;
+  Edge edge = new_edge(holder, *wish.link, *wish.far);
+  edge.slot = wish.slot;
+  if (is_import_) edge.deleted = wish.deleted.value_or(edge.deleted);
+
+  const Edge* former = is_import_ || edge.deleted ? former_edge(holder, wish) : nullptr;
+  if (former != nullptr && edge.deleted) return {former, wish.lane()};
+  if (!edge.deleted) {
+    if (const Attribute* other_end = far_attribute(*wish.link, editor_.type_of(*wish.far))) {
+      make_room(*wish.far, *other_end, holder);
+    }
+  }
+  if (former != nullptr) {
+    Edge revived = *former;
+    revived.deleted = false;
+    graph_.update_edge(*former, revived);
+  } else {
+    const bool keeps_guid = wish.guid && graph_.relationship(*wish.guid) == nullptr;
+    edge.guid = keeps_guid ? *wish.guid : graph_.new_edge_guid(edge.from, edge.to);
+    edge.attributes = sent_attributes(wish, {}, true);
+  }
+  const LinkedEdge added{former != nullptr ? former : &graph_.add_edge(edge), wish.lane()};
+  if (!edge.deleted) note_connected(holder, *value.attribute, added);
+  return added;
+}
+
+Edge LinkWriter::new_edge(const Record& holder, const Link& link, const Record& far) {
+  Edge edge = editor_.draft_edge(holder, link, far);
+  // An entity's update time is at least that of its edges, and an import must not move it.
+  if (is_import_) {
+    edge.created = edge.updated = holder.updated.at < far.updated.at ? holder.updated : far.updated;
+  }
+  return edge;
+}
+
+// The deleted edge that a wish means, if any.
+const Edge* LinkWriter::former_edge(const Record& holder, const Wish& wish) {
+  for (const Lane& lane : {wish.lane(), Lane{wish.link, graph::opposite(wish.link->direction)}}) {
+    for (const Edge* edge : graph_.edges(between(lane, holder.id, wish.far->id, true))) {
+      if (edge->slot == wish.slot && (!wish.guid || wish.guid == edge->guid)) return edge;
+    }
+    if (!wish.link->symmetric) break;
+  }
+  return nullptr;
+}
+
+Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {
+  const types::Type* relationship = wish.link->relationship;
+  if (relationship == nullptr || relationship->attributes.empty()) return stored;
+  const json::Value sent = wish.reference->source["relationshipAttributes"];
+  const json::Value attributes =
+      sent.find("attributes") != nullptr || sent.find("typeName") != nullptr ? sent["attributes"]
+                                                                             : sent;
+  try {
+    return editor_.arena().copy(encoder_.fields(*relationship, attributes, stored, is_new));
+  } catch (const Error& error) {
+    throw Error(Code::InvalidRelationshipValue, cat(relationship->name(), ": ", error.message()),
+                error.hint());
+  }
+}
+
+// An import sets the guid, the state and the attributes of an edge that exists already too.
+void LinkWriter::import_details(const Edge& edge, const Wish& wish) {
+  Edge changed = edge;
+  if (wish.guid && wish.guid != edge.guid && graph_.relationship(*wish.guid) == nullptr) {
+    changed.guid = *wish.guid;
+  }
+  changed.deleted = wish.deleted.value_or(edge.deleted);
+  changed.attributes = sent_attributes(wish, edge.attributes, false);
+  graph_.update_edge(edge, changed);
+}
+
+// Frees a single attribute of `far` for `newcomer`. An import takes its edges as they come.
+void LinkWriter::make_room(const Record& far, const Attribute& attribute, const Record& newcomer) {
+  if (!is_single(attribute)) return;
+  graph_.require_lock(far.id, kcv::LockMode::Edit);
+  for (const LinkedEdge& other : editor_.edges_of(far, attribute)) {
+    if (!is_import_ || other.far() == newcomer.id) disconnect(far, attribute, other);
+  }
+}
+
+void LinkWriter::note_connected(const Record& holder, const Attribute& attribute,
+                                const LinkedEdge& added) {
+  const Link& link = *added.lane.link;
+  const Record& far = graph_.record(added.far());
+  neighbours_.push_back(far.id);
+  if (link.owned) adoptions_.emplace(far.id, added.edge);
+  if (link.relationship != nullptr && link.relationship->end_links[1 - link.end].owned) {
+    adoptions_.emplace(holder.id, added.edge);
+  }
+  if (const Attribute* inverse = inverse_attribute(attribute, link, editor_.type_of(far))) {
+    add_inverse(far, *inverse, holder);
+  }
+}
+
+void LinkWriter::add_inverse(const Record& far, const Attribute& inverse, const Record& holder) {
+  const Link& link = inverse_link(inverse, editor_.type_of(holder));
+  const Lane lane{&link, link.direction};
+  if (!graph_.edges(between(lane, far.id, holder.id, false)).empty()) return;
+  Edge edge = new_edge(far, link, holder);
+  if (edge.deleted || inverse.type->kind == types::Kind::Map) return;
+  make_room(far, inverse, holder);
+  edge.guid = graph_.new_edge_guid(edge.from, edge.to);
+  const Edge& added = graph_.add_edge(edge);
+  if (link.owned) adoptions_.emplace(holder.id, &added);
+}
+
+void LinkWriter::disconnect(const Record& holder, const Attribute& attribute,
+                            const LinkedEdge& linked) {
+  const Link& link = *linked.lane.link;
+  const Record& far = graph_.record(linked.far());
+  drop(*linked.edge);
+  if (link.owned) released_.push_back(far.id);
+  if (editor_.types().symbols().name(link.label).starts_with("r:")) neighbours_.push_back(far.id);
+  if (const Attribute* inverse = inverse_attribute(attribute, link, editor_.type_of(far))) {
+    for (const Lane& lane : lanes_of(*inverse)) {
+      for (const Edge* edge : graph_.edges(between(lane, far.id, holder.id, false))) drop(*edge);
+    }
+    neighbours_.push_back(far.id);
+  }
+}
+
+void LinkWriter::drop(const Edge& edge) {
+  dropped_.insert(&edge);
+  editor_.delete_edge(edge);
+}
+
+// Numbers the edges only if they would not be listed as sent anyway. A set keeps the order that it
+// has for as long as its members stay the same.
+void LinkWriter::keep_order(const LinkValue& value, std::span<const LinkedEdge> sent) {
+  if (value.appends || std::ranges::is_sorted(sent, listed_before) ||
+      (!is_ordered(*value.attribute) && !has_changed(*value.holder, *value.attribute))) {
+    return;
+  }
+  std::uint32_t position = 0;
+  for (const LinkedEdge& linked : sent) {
+    Edge placed = *linked.edge;
+    (linked.lane.direction == Direction::Out ? placed.from_position : placed.to_position) =
+        ++position;
+    graph_.update_edge(*linked.edge, placed);
+  }
+}
+
+bool LinkWriter::has_changed(const Record& holder, const Attribute& attribute) {
+  return std::ranges::any_of(lanes_of(attribute), [&](const Lane& lane) {
+    return graph_.edges_differ(holder.id, lane.link->label, lane.direction);
+  });
+}
+
+std::vector<VertexId> LinkWriter::orphans() const {
+  std::vector<VertexId> orphans;
+  for (const VertexId& child : released_) {
+    const auto [first, last] = adoptions_.equal_range(child);
+    if (std::all_of(first, last,
+                    [&](const auto& each) { return dropped_.contains(each.second); })) {
+      orphans.push_back(child);
+    }
+  }
+  return orphans;
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,256 @@
+#include "metagraph/catalog/type_migration.h"
+
+#include <algorithm>
+
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/editor.h"
+#include "metagraph/catalog/lookup.h"
+#include "metagraph/catalog/records.h"
+#include "metagraph/catalog/relationships.h"
+#include "metagraph/graph/values.h"
+#include "metagraph/types/scalars.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Record;
+using types::Attribute;
+using types::Category;
+using types::Link;
+using types::Type;
+
+bool has_entities(Session& session, const Type& type) {
+  return !session.directory().list(type.symbol, std::nullopt, 1).empty();
+}
+
+bool has_relationships(Session& session, const Type& relationship) {
+  const auto is_other = [&](const Relationship& each) {
+    return each.edge.relationship != relationship.symbol;
+  };
+  return std::ranges::any_of(session.types().all(), [&](const Type& type) {
+    const bool is_source = std::ranges::any_of(relationship.end_links, [&](const Link& link) {
+      const Type& holder = *relationship.end_links[1 - link.end].target;
+      return link.direction == graph::Direction::Out && type.is_a(holder);
+    });
+    return is_source && !scan_relationships(session, type, is_other);
+  });
+}
+
+bool has_business_values(Session& session, const Type& metadata) {
+  const auto lacks_it = [&](const Record& record) {
+    const graph::StoredValue values(
+        graph::find_field(record.extras, graph::extra::kBusinessAttributes));
+    return record.deleted ||
+           std::ranges::none_of(values.entries(), [&](const graph::MapEntry& entry) {
+             return entry.key == metadata.name();
+           });
+  };
+  return std::ranges::any_of(session.types().all(), [&](const Type& type) {
+    const bool applies = std::ranges::any_of(type.business_attributes, [&](const Attribute* each) {
+      return each->declarer == &metadata;
+    });
+    return applies && !scan_records(session, type, lacks_it);
+  });
+}
+
+void check_unused(Session& session, const Type& type) {
+  const Category category = type.def.category;
+  if ((category == Category::Entity && has_entities(session, type)) ||
+      (category == Category::Relationship && has_relationships(session, type)) ||
+      (category == Category::BusinessMetadata && has_business_values(session, type))) {
+    throw Error(Code::TypeInUse, cat("type ", in_quotes(type.name()), " has instances"),
+                category == Category::BusinessMetadata
+                    ? ""
+                    : "Deleted ones count too, until they are purged.");
+  }
+}
+
+struct MovedLink {
+  const Link* from;
+  const Link* to;
+};
+
+// How the entities of one type must change. Attributes are those of the new type.
+struct Migration {
+  const Type* before;
+  const Type* after;
+  std::vector<const Attribute*> made_unique;
+  std::vector<const Attribute*> no_longer_unique;
+  std::vector<const Attribute*> made_mandatory;
+  std::vector<MovedLink> moved;
+  bool directory_differs = false;
+
+  bool is_needed() const {
+    return directory_differs || !made_unique.empty() || !no_longer_unique.empty() ||
+           !made_mandatory.empty() || !moved.empty();
+  }
+};
+
+graph::Symbol relationship_of(const Link& link) {
+  return link.relationship == nullptr ? graph::Symbol::None : link.relationship->symbol;
+}
+
+void find_moved_links(const Attribute& before, const Attribute& after,
+                      std::vector<MovedLink>& moved) {
+  for (const Link& from : before.links) {
+    // Each edge is moved once, from its source. A plain reference joins its first relationship.
+    const auto to = std::ranges::find_if(after.links, [&](const Link& each) {
+      return from.relationship == nullptr || relationship_of(each) == relationship_of(from);
+    });
+    if (from.direction != graph::Direction::Out || to == after.links.end()) continue;
+    if (to->label != from.label || to->direction != from.direction ||
+        relationship_of(*to) != relationship_of(from)) {
+      moved.push_back({&from, &*to});
+    }
+  }
+}
+
+Migration compare(const Type& before, const Type& after) {
+  Migration migration{&before, &after};
+  const auto is_unique = [](const Attribute* each) {
+    return each != nullptr && each->def->is_unique && each->links.empty();
+  };
+  for (const Attribute& now : after.attributes) {
+    const Attribute* then = before.attribute(now.name());
+    if (then == nullptr) {
+      if (!now.def->is_optional && now.def->default_value) migration.made_mandatory.push_back(&now);
+      continue;
+    }
+    if (is_unique(&now) && !is_unique(then)) migration.made_unique.push_back(&now);
+    if (!is_unique(&now) && is_unique(then)) migration.no_longer_unique.push_back(&now);
+    migration.directory_differs |= has_value_key(now) != has_value_key(*then);
+    find_moved_links(*then, now, migration.moved);
+  }
+  return migration;
+}
+
+void reindex(Editor& editor, const Migration& migration, std::span<const graph::VertexId> ids) {
+  const auto for_each_value = [&](std::span<const Attribute* const> attributes, auto visit) {
+    for (const graph::VertexId& id : ids) {
+      const Record& record = editor.graph().record(id);
+      for (const Attribute* attribute : attributes) {
+        const Bytes value = graph::find_field(record.attributes, attribute->symbol);
+        if (record.deleted || value.empty()) continue;
+        visit(record, *attribute, value,
+              graph::unique_key(attribute->symbol, value, editor.arena()));
+      }
+    }
+  };
+  std::vector<Bytes> keys;
+  const auto note_key = [&](const Record&, const Attribute&, Bytes, Bytes key) {
+    keys.push_back(key);
+  };
+  for_each_value(migration.made_unique, note_key);
+  for_each_value(migration.no_longer_unique, note_key);
+  editor.graph().load_holders(keys);
+
+  for_each_value(migration.no_longer_unique,
+                 [&](const Record& record, const Attribute&, Bytes, Bytes key) {
+                   editor.graph().release(key, record.id);
+                 });
+  for_each_value(migration.made_unique,
+                 [&](const Record& record, const Attribute& attribute, Bytes value, Bytes) {
+                   try {
+                     editor.hold(record, attribute, value);
+                   } catch (const Error& error) {
+                     throw error.within(describe(*migration.before, record));
+                   }
+                 });
+}
+
+void move_edges(graph::Workspace& graph, const MovedLink& link,
+                std::span<const graph::VertexId> ids) {
+  std::vector<graph::EdgeQuery> queries;
+  for (const graph::VertexId& id : ids) {
+    for (const bool deleted : {false, true}) {
+      queries.push_back({id, link.from->label, link.from->direction, deleted});
+      queries.push_back({id, link.to->label, link.to->direction, deleted});
+    }
+  }
+  graph.load_edges(queries);
+  for (std::size_t i = 0; i < queries.size(); i += 2) {
+    for (const graph::Edge* old : graph.edges(queries[i])) {
+      if (old->relationship != relationship_of(*link.from)) continue;
+      graph::Edge edge = *old;
+      graph.remove_edge(*old);
+      edge.label = link.to->label;
+      edge.relationship = relationship_of(*link.to);
+      if (link.to->direction != link.from->direction) {
+        std::swap(edge.from, edge.to);
+        std::swap(edge.from_position, edge.to_position);
+        edge.propagation = reversed(edge.propagation);
+      }
+      // The edges that two ends kept apart become one.
+      const graph::EdgeQuery twins{edge.from, edge.label, graph::Direction::Out, false, edge.to};
+      if (edge.deleted || std::ranges::none_of(graph.edges(twins), [&](const graph::Edge* twin) {
+            return twin->slot == edge.slot;
+          })) {
+        graph.add_edge(edge);
+      }
+    }
+  }
+}
+
+void migrate_batch(Session& session, const Migration& migration,
+                   std::span<const graph::VertexId> ids) {
+  Arena arena;
+  Editor editor(session, arena);
+  editor.graph().load_records(ids);
+  reindex(editor, migration, ids);
+  for (const MovedLink& link : migration.moved) move_edges(editor.graph(), link, ids);
+
+  DirectoryChanges directory;
+  for (const graph::VertexId& id : ids) {
+    Record record = editor.graph().record(id);
+    const DirectoryRow old_row = directory_row(*migration.before, record);
+    for (const Attribute* attribute : migration.made_mandatory) {
+      std::string value;
+      types::put_default(value, *attribute);
+      record.attributes =
+          arena.copy(graph::with_field(record.attributes, attribute->symbol, value));
+    }
+    editor.graph().update(record);
+    DirectoryRow row = directory_row(*migration.after, record);
+    if (row != old_row) directory.replaced.push_back(std::move(row));
+  }
+  if (!editor.commit(graph::Origin::Types, directory)) {
+    throw Error(Code::ConcurrentChange, "the tenant was written during a change of types");
+  }
+}
+
+}  // namespace
+
+void check_instances(Session& session, const types::Registry& next) {
+  for (const Type& before : session.types().all()) {
+    const Type* after = next.find(before.name());
+    if (after == nullptr) {
+      check_unused(session, before);
+      continue;
+    }
+    for (const Attribute& then : before.attributes) {
+      const Attribute* now = after->attribute(then.name());
+      if (now != nullptr && now->links.empty() != then.links.empty() &&
+          has_entities(session, before)) {
+        throw Error(
+            Code::TypeInUse,
+            cat("attribute ", in_quotes(then.name()), " cannot become or stop being a soft ",
+                "reference, because type ", in_quotes(before.name()), " has instances"));
+      }
+    }
+  }
+}
+
+void migrate_instances(Session& session, const types::Registry& next) {
+  for (const Type& before : session.types().all()) {
+    const Type* after = next.find(before.name());
+    if (after == nullptr || before.def.category != Category::Entity) continue;
+    const Migration migration = compare(before, *after);
+    if (!migration.is_needed()) continue;
+    scan_type(session, before, [&](std::span<const graph::VertexId> ids) {
+      migrate_batch(session, migration, ids);
+      return true;
+    });
+  }
+}
+
+}  // namespace metagraph::catalog

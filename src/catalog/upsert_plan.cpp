@@ -1,0 +1,402 @@
+// Plans an upsert in stages, each over all the entities, so that the store is read in batches.
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/deletion.h"
+#include "metagraph/catalog/extras.h"
+#include "metagraph/catalog/link_writer.h"
+#include "metagraph/catalog/records.h"
+#include "metagraph/catalog/upsert.h"
+#include "metagraph/graph/values.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Record;
+using graph::VertexId;
+using Effect = Written::Effect;
+
+// An item, and what the plan has found out about it so far.
+struct Work {
+  std::size_t request;
+  std::size_t first_of_request;  // Among all the work.
+  const Item& item;
+  std::pmr::vector<const Record*> targets;  // One per reference.
+  const Record* record = nullptr;
+  Effect effect = Effect::Unchanged;
+};
+
+class UpsertPlanner {
+ public:
+  UpsertPlanner(Editor& editor, std::span<const Request> requests, const UpsertOptions& options,
+                Omissions& omissions)
+      : editor_(editor),
+        graph_(editor.graph()),
+        arena_(editor.arena()),
+        options_(options),
+        omissions_(omissions),
+        links_(editor, options.is_import, omissions.attributes),
+        rejected_(requests.size()) {
+    for (std::size_t request = 0; request < requests.size(); ++request) {
+      const std::size_t first = work_.size();
+      for (const Item& item : requests[request]) {
+        work_.push_back({request, first, item, {item.references.size(), nullptr, &arena_}});
+      }
+    }
+    plan_.written.resize(requests.size());
+  }
+
+  UpsertPlan plan() && {
+    load();
+    // References are tried before any name changes, and again once all the entities exist.
+    const bool accepted = for_each(&UpsertPlanner::resolve) && for_each(&UpsertPlanner::identify) &&
+                          for_each(&UpsertPlanner::resolve_finally) &&
+                          for_each(&UpsertPlanner::write_record) && write_links();
+    if (accepted) finish();
+    return std::move(plan_);
+  }
+
+ private:
+  template <typename Step>
+  void try_step(const Work& work, Step step) {
+    checkpoint();
+    if (rejected_[work.request]) return;
+    try {
+      step();
+    } catch (const Error& error) {
+      if (ends_the_call(error)) throw;
+      // The value may be held by what a request that is rejected already has left behind.
+      if (error.code() != Code::EntityExists || plan_.rejections.empty()) {
+        plan_.rejections.push_back({work.request, about(*work.item.input, error)});
+      }
+      rejected_[work.request] = true;
+    }
+  }
+
+  bool for_each(void (UpsertPlanner::*stage)(Work&)) {
+    for (Work& work : work_) try_step(work, [&] { (this->*stage)(work); });
+    return plan_.rejections.empty();
+  }
+
+  void load() {
+    std::vector<Guid> guids;
+    std::vector<UniqueName> names;
+    for (const Work& work : work_) {
+      if (const std::optional<Guid> guid = sought_guid(work.item)) guids.push_back(*guid);
+      names.push_back(work.item.name);
+      for (const Reference& reference : work.item.references) {
+        if (reference.guid) guids.push_back(*reference.guid);
+        if (reference.name.type != nullptr) names.push_back(reference.name);
+      }
+    }
+    graph_.load_guids(guids);
+    load_unique_names(graph_, names);
+
+    std::vector<const Record*> renamable;
+    for (const Work& work : work_) {
+      const std::optional<Guid> guid = sought_guid(work.item);
+      const Record* record = guid && !work.item.name.values.empty() ? graph_.find(*guid) : nullptr;
+      if (record != nullptr) renamable.push_back(record);
+    }
+    editor_.load_unique_values(renamable);
+  }
+
+  static std::optional<Guid> sought_guid(const Item& item) {
+    return item.input->target ? item.input->target : item.guid;
+  }
+
+  // Finds or makes the entity's vertex, and gives it its unique values.
+  void identify(Work& work) {
+    const Item& item = work.item;
+    const bool arrives_deleted = options_.is_import && item.input->system.deleted;
+    const std::optional<Guid> guid = sought_guid(item);
+    work.record = guid ? graph_.find(*guid) : nullptr;
+    if (work.record == nullptr && item.input->target) throw_no_entity(*item.input->target);
+    if (work.record == nullptr && !arrives_deleted) {
+      work.record = match_unique(graph_, editor_.types(), item.name,
+                                 options_.is_import ? Subtypes::Excluded : Subtypes::Included);
+    }
+    if (work.record == nullptr) {
+      if (guid && !options_.is_import) {
+        throw Error(Code::ReferenceNotFound, cat("no entity has the guid ", guid->to_string()),
+                    R"(Give a new entity no guid or a temporary one such as "-1", )"
+                    "or use metagraph.load(..., keep_guids => true).");
+      }
+      work.record = &create(item.name, guid, arrives_deleted, false);
+      work.effect = Effect::Created;
+      return;
+    }
+
+    const types::Type& type = editor_.type_of(*work.record);
+    if (!type.is_a(item.type())) {
+      throw Error(Code::TypeCategoryMismatch,
+                  cat("its guid belongs to ", describe(type, *work.record)));
+    }
+    Record record = *work.record;
+    record.attributes = with_values(record.attributes, item.name.values);
+    if (options_.is_import) record.deleted = arrives_deleted;
+    if (options_.is_import && item.guid && *item.guid != record.guid) {
+      record.extras = arena_.copy(with_former_guid(record.extras, record.guid));
+      record.guid = *item.guid;
+    }
+    save(work, record);
+  }
+
+  Bytes with_values(Bytes fields, std::span<const UniqueValue> values) {
+    for (const auto& [attribute, value, key] : values) {
+      if (graph::find_field(fields, attribute->symbol) == value) continue;
+      fields = arena_.copy(graph::with_field(fields, attribute->symbol, value));
+    }
+    return fields;
+  }
+
+  const Record& create(const UniqueName& name, std::optional<Guid> guid, bool deleted,
+                       bool incomplete) {
+    Record record{.type = name.type->symbol, .deleted = deleted, .incomplete = incomplete};
+    record.created = record.updated = editor_.stamp();
+    record.attributes = with_values({}, name.values);
+    return editor_.create(record, guid);
+  }
+
+  void save(Work& work, const Record& record) {
+    if (record == *work.record) return;
+    editor_.save(record);
+    if (work.effect == Effect::Unchanged) work.effect = Effect::Updated;
+  }
+
+  void resolve(Work& work) {
+    for (std::size_t i = 0; i < work.targets.size(); ++i) {
+      const Reference& reference = work.item.references[i];
+      try {
+        const Record* target =
+            reference.item   ? work_[work.first_of_request + *reference.item].record
+            : reference.guid ? graph_.find(*reference.guid)
+                             : match_unique(graph_, editor_.types(), reference.name);
+        if (target != nullptr) work.targets[i] = target;
+      } catch (const Error& error) {
+        throw about(*reference.attribute, error.within(reference.id.describe()));
+      }
+    }
+  }
+
+  void resolve_finally(Work& work) {
+    resolve(work);
+    for (std::size_t i = 0; i < work.targets.size(); ++i) {
+      const Reference& reference = work.item.references[i];
+      try {
+        if (work.targets[i] == nullptr) work.targets[i] = stand_in_for(reference);
+        if (work.targets[i] != nullptr && !reference.attribute->links.empty()) {
+          choose_link(*reference.attribute, reference, editor_.type_of(*work.targets[i]));
+        }
+      } catch (const Error& error) {
+        throw about(*reference.attribute, error);
+      }
+    }
+  }
+
+  const Record* stand_in_for(const Reference& reference) {
+    if (options_.when_missing == WhenMissing::Skip &&
+        (!options_.may_skip || options_.may_skip(reference))) {
+      ++plan_.skipped_references;
+      return nullptr;
+    }
+    if (options_.when_missing != WhenMissing::CreateShell || reference.guid) {
+      throw Error(Code::ReferenceNotFound, cat(reference.id.describe(), " does not exist"));
+    }
+    const Record* shell = match_unique(graph_, editor_.types(), reference.name);
+    if (shell == nullptr) shell = &create(reference.name, std::nullopt, false, true);
+    shells_.push_back(shell->id);
+    return shell;
+  }
+
+  void write_record(Work& work) {
+    const EntityInput& input = *work.item.input;
+    const types::Type& type = work.item.type();
+    const bool is_import = options_.is_import;
+    const bool stays_shell =
+        is_import ? input.system.incomplete : input.partial && work.record->incomplete;
+    const bool is_new = work.effect == Effect::Created || (work.record->incomplete && !stays_shell);
+
+    Record record = *work.record;
+    record.attributes = encode_attributes(work, is_new && !stays_shell, !stays_shell);
+    record.incomplete = stays_shell;
+    const ExtrasMode mode = is_import ? ExtrasMode::Import
+                            : is_new  ? ExtrasMode::Create
+                                      : ExtrasMode::Update;
+    record.extras = arena_.copy(merge_extras(input, editor_.type_of(record), record.extras, mode,
+                                             editor_.types(), omissions_.attributes));
+    if (is_new || is_import) record.version = input.version;
+    if (is_import) keep_stamps(input.system, record);
+    if (!is_new) release_soft_children(*work.record, record);
+    save(work, record);
+
+    omissions_.classifications |= input.has_classifications && (is_new || is_import);
+    for (const json::Member& member : input.relationship_attributes.members()) {
+      const types::Attribute* attribute = type.attribute(member.key);
+      if (attribute == nullptr || attribute->links.empty())
+        omissions_.attributes.add(type, member.key);
+    }
+  }
+
+  Bytes encode_attributes(const Work& work, bool is_new, bool require_mandatory) {
+    std::unordered_map<const void*, const Record*> inline_targets;
+    for (std::size_t i = 0; i < work.targets.size(); ++i) {
+      const Reference& reference = work.item.references[i];
+      if (reference.attribute->links.empty())
+        inline_targets[reference.source.identity()] = work.targets[i];
+    }
+    // A reference that is skipped leaves its attribute without a value for now.
+    const bool skips =
+        std::ranges::any_of(inline_targets, [](const auto& each) { return !each.second; });
+    types::ValueEncoder encoder(
+        {.partial = work.item.input->partial,
+         .keep_nulls = options_.is_import,
+         .require_mandatory = require_mandatory && !skips,
+         .resolve = [&](json::Value source) -> std::optional<graph::InlineReference> {
+           const Record* target = inline_targets[source.identity()];
+           if (target == nullptr) return std::nullopt;
+           return graph::InlineReference{target->guid, target->type};
+         },
+         .ignored = &omissions_.attributes});
+    return arena_.copy(
+        encoder.fields(work.item.type(), work.item.attributes, work.record->attributes, is_new));
+  }
+
+  void release_soft_children(const Record& before, const Record& after) {
+    for (const types::Attribute& attribute : editor_.type_of(before).attributes) {
+      if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
+      const std::vector<Guid> kept = soft_targets(attribute, after);
+      const std::unordered_set<Guid> is_kept(kept.begin(), kept.end());
+      for (const Guid& child : soft_targets(attribute, before)) {
+        if (!is_kept.contains(child)) soft_orphans_.push_back(child);
+      }
+    }
+  }
+
+  std::vector<VertexId> orphans() {
+    std::vector<VertexId> ids = links_.orphans();
+    graph_.load_guids(soft_orphans_);
+    for (const Guid& guid : soft_orphans_) {
+      if (const Record* child = graph_.find(guid)) ids.push_back(child->id);
+    }
+    return ids;
+  }
+
+  static void keep_stamps(const SystemFields& system, Record& record) {
+    if (system.create_time) record.created = {*system.create_time, system.created_by};
+    if (system.update_time) record.updated = {*system.update_time, system.updated_by};
+  }
+
+  LinkValue link_value(const Work& work, const SentLink& sent) const {
+    const types::Attribute& attribute =
+        *editor_.type_of(*work.record).attribute(sent.attribute->name());
+    const bool appends = attribute.always_appends ||
+                         (work.item.input->partial && attribute.appends_on_partial_update);
+    return {work.record, &attribute,
+            std::span(work.item.references).subspan(sent.first_reference, sent.reference_count),
+            std::span(work.targets).subspan(sent.first_reference, sent.reference_count),
+            appends && !options_.is_import};
+  }
+
+  bool write_links() {
+    std::vector<LinkValue> values;
+    std::vector<Work*> senders;
+    // An attribute that several relationship types share goes last: a column's "table" must not
+    // make it an ordinary column before its table has said that it is a partition key.
+    for (const bool shared : {false, true}) {
+      for (Work& work : work_) {
+        for (const SentLink& sent : work.item.links) {
+          if ((sent.attribute->links.size() > 1) != shared) continue;
+          values.push_back(link_value(work, sent));
+          senders.push_back(&work);
+        }
+      }
+    }
+    links_.load(values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      try_step(*senders[i], [&] {
+        try {
+          links_.write(values[i]);
+        } catch (const Error& error) {
+          throw about(*values[i].attribute, error);
+        }
+      });
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (senders[i]->effect == Effect::Unchanged &&
+          links_.has_changed(*values[i].holder, *values[i].attribute)) {
+        senders[i]->effect = Effect::Updated;
+      }
+    }
+    return plan_.rejections.empty();
+  }
+
+  void finish() {
+    plan_.mutations.is_upsert = true;
+    for (const Work& work : work_) {
+      if (work.effect == Effect::Updated) stamp(work);
+      plan_.written[work.request].push_back(
+          {work.record, work.effect, std::ranges::count(work.targets, nullptr) > 0});
+      const std::string_view sent = work.item.input->guid;
+      if (!sent.empty() && work.item.guid != work.record->guid) {
+        plan_.mutations.assignments.emplace_back(sent, work.record->guid);
+      }
+      plan_.mutations.partial |= work.item.input->partial;
+    }
+    plan_.mutations.deleted = plan_delete(editor_, orphans());
+    list_mutations();
+  }
+
+  void stamp(const Work& work) {
+    graph_.require_lock(work.record->id, kcv::LockMode::Edit);
+    if (options_.is_import && work.item.input->system.update_time) return;
+    Record record = *work.record;
+    record.updated = editor_.stamp();
+    graph_.update(record);
+  }
+
+  void list_mutations() {
+    Mutations& mutations = plan_.mutations;
+    std::pmr::unordered_set<VertexId> listed(2 * work_.size(), &arena_);
+    for (const Record& record : mutations.deleted) listed.insert(record.id);
+    const auto list = [&](const VertexId& id, std::vector<Record>& records) {
+      if (!listed.insert(id).second) return;
+      const Record& record = graph_.record(id);
+      if (!record.deleted || options_.is_import) records.push_back(record);
+    };
+    for (const Work& work : work_) {
+      if (work.effect == Effect::Created) list(work.record->id, mutations.created);
+    }
+    for (const Work& work : work_) {
+      if (work.effect == Effect::Updated) list(work.record->id, mutations.updated);
+    }
+    // One that was sent unchanged stays unlisted, even if another links to it.
+    for (const Work& work : work_) listed.insert(work.record->id);
+    for (const VertexId& id : shells_) list(id, mutations.updated);
+    for (const VertexId& id : links_.neighbours()) list(id, mutations.updated);
+  }
+
+  Editor& editor_;
+  graph::Workspace& graph_;
+  Arena& arena_;
+  const UpsertOptions& options_;
+  Omissions& omissions_;
+  LinkWriter links_;
+  std::vector<Work> work_;
+  std::vector<bool> rejected_;
+  std::vector<VertexId> shells_;
+  std::vector<Guid> soft_orphans_;
+  UpsertPlan plan_;
+};
+
+}  // namespace
+
+UpsertPlan plan_upsert(Editor& editor, std::span<const Request> requests,
+                       const UpsertOptions& options, Omissions& omissions) {
+  return UpsertPlanner(editor, requests, options, omissions).plan();
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,112 @@
+// A tenant in memory, with the bundled models, for tests of the rooms above the server.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "metagraph/base/json_text.h"
+#include "metagraph/catalog/session.h"
+#include "metagraph/catalog/type_store.h"
+#include "metagraph/catalog/upsert.h"
+#include "metagraph/formats/bundled_models.h"
+#include "metagraph/formats/entity_input.h"
+#include "metagraph/kcv/memory_store.h"
+#include "metagraph/types/changes.h"
+#include "metagraph/types/definition_json.h"
+
+namespace metagraph {
+
+class MemoryDirectory final : public catalog::Directory {
+ public:
+  void apply(const catalog::DirectoryChanges& changes) override {
+    for (const auto* rows : {&changes.added, &changes.replaced}) {
+      for (const catalog::DirectoryRow& row : *rows) keys_[{row.type, row.vertex}] = row.value_keys;
+    }
+    for (const catalog::DirectoryRow& row : changes.removed) keys_.erase({row.type, row.vertex});
+  }
+
+  std::vector<graph::VertexId> list(graph::Symbol type, std::optional<graph::VertexId> after,
+                                    std::size_t limit) override {
+    std::vector<graph::VertexId> ids;
+    for (auto row = after ? keys_.upper_bound({type, *after}) : keys_.lower_bound({type, {}});
+         row != keys_.end() && row->first.first == type && ids.size() < limit; ++row) {
+      ids.push_back(row->first.second);
+    }
+    return ids;
+  }
+
+  std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
+                                      std::span<const catalog::ValueKey> keys) override {
+    std::vector<graph::VertexId> ids;
+    for (const auto& row : keys_) {
+      const auto has = [&](catalog::ValueKey key) {
+        return std::ranges::count(row.second, key) > 0;
+      };
+      if (std::ranges::count(types, row.first.first) > 0 && std::ranges::all_of(keys, has)) {
+        ids.push_back(row.first.second);
+      }
+    }
+    return ids;
+  }
+
+ private:
+  std::map<std::pair<graph::Symbol, graph::VertexId>, std::vector<catalog::ValueKey>> keys_;
+};
+
+class MemorySession final : public catalog::Session {
+ public:
+  explicit MemorySession(const std::vector<std::string>& models = {"base"})
+      : types_(catalog::read_types(store_)) {
+    define(formats::bundled_definitions(models));
+  }
+
+  /// Creates or updates types.
+  void define(types::TypeDefs defs) {
+    catalog::apply_change(
+        *this, types::create_or_update_types(*types_, std::move(defs), catalog::author_of(*this)));
+    types_ = catalog::read_types(store_);
+  }
+  void define(std::string_view text) {
+    types::Problems problems;
+    types::TypeDefs defs = types::read_definitions(parse(text), problems);
+    types::throw_first_error(problems);
+    define(std::move(defs));
+  }
+
+  catalog::Mutations upsert(std::string_view text, const catalog::UpsertOptions& options = {}) {
+    catalog::Omissions omissions;
+    return catalog::upsert(*this, formats::read_document(parse(text)), options, omissions, arena);
+  }
+
+  json::Value parse(std::string_view text) { return json::parse(text, arena); }
+
+  kcv::MemoryStore& store() override { return store_; }
+  catalog::Directory& directory() override { return directory_; }
+  const types::Registry& types() override { return *types_; }
+  graph::Stamp stamp() override { return {++clock_, "tester"}; }
+  graph::GuidMaker guid_maker() override { return {++clock_, 0}; }
+  bool attempt(const std::function<bool()>& steps) override {
+    if (const auto other_writer = std::exchange(before_next_attempt, nullptr)) other_writer();
+    return steps();
+  }
+  bool still_holds(const kcv::ReadSet& reads) override { return reads.still_holds(); }
+  kcv::ChangeId next_change() override { return ++last_change; }
+
+  Arena arena;
+  kcv::ChangeId last_change = 0;
+  /// Stands for a writer that commits between a plan and its locks.
+  std::function<void()> before_next_attempt;
+
+ private:
+  kcv::MemoryStore store_;
+  MemoryDirectory directory_;
+  std::shared_ptr<const types::Registry> types_;
+  std::int64_t clock_ = 1700000000000;
+};
+
+}  // namespace metagraph
