@@ -15,15 +15,14 @@ include $(root)scripts/develop.mk
 ifneq ($(filter-out $(develop_targets),$(or $(MAKECMDGOALS),all)),)
 
 sources := $(sort $(patsubst $(root)%,%,$(wildcard $(root)src/*/*.cpp)))
-headers := $(sort $(wildcard $(root)include/*/*/*.h $(root)src/*/*.h))
 models := $(sort $(wildcard $(root)models/*.json))
 sql_parts := $(sort $(wildcard $(root)sql/extension/*.sql))
 
 OBJS = $(sources:.cpp=.o)
 DATA_built = metagraph--$(EXTVERSION).sql
-EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc inputs.list
+EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc inputs.list server.list
 
-PG_CPPFLAGS = -I$(root)include -I. -MMD -MP
+PG_CPPFLAGS = -I$(root)include -I. -isystem $(includedir_server) -MMD -MP
 PG_CXXFLAGS = -std=c++20 -Wextra -Wno-missing-field-initializers -fvisibility=hidden \
               -fvisibility-inlines-hidden $(WERROR)
 SHLIB_LINK = -lstdc++ -Wl,--version-script=$(root)src/pg/exports.map
@@ -44,14 +43,15 @@ vpath %.control $(root)
 $(shell mkdir -p $(sort $(dir $(OBJS))))
 
 # Timestamps do not show that a file was renamed or removed, or that the server is another one.
-inputs = $(PGXS) $(VERSION) $(sources) $(headers) $(models) $(sql_parts)
-inputs.list: always
-	@echo '$(inputs)' | cmp -s - $@ || echo '$(inputs)' > $@
+inputs.list: listed = $(sources) $(models) $(sql_parts)
+server.list: listed = $(PGXS) $(VERSION)
+inputs.list server.list: always
+	@echo '$(listed)' | cmp -s - $@ || echo '$(listed)' > $@
 .PHONY: always
 .DELETE_ON_ERROR:
 
-$(OBJS): inputs.list $(root)Makefile
-$(shlib): $(root)src/pg/exports.map
+$(OBJS): server.list $(root)Makefile
+$(shlib): inputs.list $(root)src/pg/exports.map
 
 $(DATA_built): $(sql_parts) inputs.list
 	cat $(sql_parts) < /dev/null > $@

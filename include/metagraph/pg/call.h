@@ -1,0 +1,98 @@
+// One call of a SQL function: its arguments and its result.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "metagraph/base/arena.h"
+#include "metagraph/base/guid.h"
+#include "metagraph/base/json.h"
+#include "metagraph/pg/guard.h"
+
+namespace metagraph::pg {
+
+/// Milliseconds since 1970, for a timestamptz column.
+struct Instant {
+  std::int64_t ms;
+};
+
+/// A value for a result. Text and bytea are both std::string_view; it must fit the SQL type.
+class Field {
+ public:
+  using Value =
+      std::variant<std::monostate, bool, std::int32_t, std::int64_t, std::string_view, Guid,
+                   Instant, json::Value, std::span<const Guid>, std::span<const std::string_view>>;
+
+  Field() = default;
+  template <typename T>
+  Field(const T& value) : value_(value) {}  // NOLINT(google-explicit-constructor)
+  template <typename T>
+  Field(const std::optional<T>& value)  // NOLINT(google-explicit-constructor)
+      : value_(value ? Value(*value) : Value()) {}
+
+  const Value& value() const { return value_; }
+
+ private:
+  Value value_;
+};
+
+/// Arguments are numbered from 0. Asking for one that is NULL throws Code::InvalidParameters, so
+/// optional ones are tested with is_null() first. They are valid until the call returns.
+class Call {
+ public:
+  explicit Call(FunctionCallInfo info) : info_(info) {}
+
+  Arena& arena() { return arena_; }
+
+  bool is_null(int argument) const { return info_->args[argument].isnull; }
+  /// Of text or bytea.
+  std::string_view bytes(int argument) const;
+  bool boolean(int argument) const { return DatumGetBool(datum(argument)); }
+  std::int32_t integer(int argument) const { return DatumGetInt32(datum(argument)); }
+  json::Value json(int argument);
+  Guid guid(int argument) const;
+  /// Of a uuid, a uuid[], or text that spells either, which is how a bare literal arrives.
+  std::vector<Guid> guids(int argument) const;
+  /// Of text[] or bytea[].
+  std::vector<std::string_view> strings(int argument) const;
+  /// The last argument, or else the setting metagraph.tenant.
+  std::string tenant() const;
+
+  /// Makes `field` the result of a function that returns one value. Without this it is NULL.
+  void set_result(const Field& field);
+  /// Adds to the result of a function that returns rows.
+  void add_row(std::initializer_list<Field> fields);
+
+  /// Runs a function's body at the border. Use METAGRAPH_FUNCTION instead.
+  static Datum run(FunctionCallInfo info, void (*body)(Call&));
+
+ private:
+  Datum datum(int argument) const;
+  std::span<const Datum> elements(Datum array, int argument) const;
+  [[noreturn]] void reject_null(int argument, std::string_view problem) const;
+
+  FunctionCallInfo info_;
+  MemoryContext caller_memory_ = CurrentMemoryContext;
+  MemoryContext row_memory_ = nullptr;
+  Arena arena_;
+  std::optional<Datum> result_;
+};
+
+}  // namespace metagraph::pg
+
+/// Defines the C function metagraph_`name`, whose body follows and has a `Call& call`.
+#define METAGRAPH_FUNCTION(name)                              \
+  static void name##_body(::metagraph::pg::Call& call);       \
+  _Pragma("GCC visibility push(default)") extern "C" {        \
+    PG_FUNCTION_INFO_V1(metagraph_##name);                    \
+    Datum metagraph_##name(PG_FUNCTION_ARGS) {                \
+      return ::metagraph::pg::Call::run(fcinfo, name##_body); \
+    }                                                         \
+  }                                                           \
+  _Pragma("GCC visibility pop") static void name##_body(::metagraph::pg::Call& call)

@@ -1,0 +1,54 @@
+// Runs SQL through SPI.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "metagraph/pg/guard.h"
+
+namespace metagraph::pg {
+
+/// `name` as a quoted identifier.
+std::string identifier(std::string_view name);
+
+struct Argument {
+  Oid type;
+  Datum value;
+};
+
+/// It runs inside guarded(), and the values are valid only while it does.
+using RowHandler = std::function<void(const Datum* values, const bool* nulls)>;
+
+/// How a statement reads.
+struct Reading {
+  Snapshot snapshot = InvalidSnapshot;  ///< If invalid, a new one as for any statement.
+  /// Whether it may write, and sees what the transaction has written since the snapshot.
+  bool writable = true;
+};
+
+/// Runs a statement, or several that take no arguments, without keeping a plan.
+/// Returns the number of rows.
+std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments = {},
+                      const RowHandler& on_row = nullptr);
+
+/// Plans that are made once per connection. Each is generic, and is made again by the server if a
+/// table that it uses changes.
+class Statements {
+ public:
+  /// Runs `sql`, a literal in which "{}" stands for `table`, a quoted name. Returns the number of
+  /// rows.
+  std::uint64_t run(const char* sql, const std::string& table, const Reading& reading,
+                    std::initializer_list<Argument> arguments, const RowHandler& on_row = nullptr);
+
+  /// Must be called before destruction, which frees no plan.
+  void clear();
+
+ private:
+  std::map<const char*, std::map<std::string, SPIPlanPtr>> plans_;
+};
+
+}  // namespace metagraph::pg

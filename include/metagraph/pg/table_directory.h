@@ -1,0 +1,31 @@
+// The directory as a table.
+#pragma once
+
+#include "metagraph/catalog/directory.h"
+#include "metagraph/pg/statements.h"
+#include "metagraph/pg/tenant.h"
+
+namespace metagraph::pg {
+
+class TableDirectory final : public catalog::Directory {
+ public:
+  /// It follows later changes of `reading`.
+  TableDirectory(const TenantNames& names, Statements& statements, const Reading& reading)
+      : table_(names.table("directory")), statements_(statements), reading_(reading) {}
+
+  void apply(const catalog::DirectoryChanges& changes) override;
+  std::vector<graph::VertexId> list(graph::Symbol type, std::optional<graph::VertexId> after,
+                                    std::size_t limit) override;
+  std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
+                                      std::span<const catalog::ValueKey> keys) override;
+
+ private:
+  void write(const char* sql, std::span<const catalog::DirectoryRow> rows);
+  std::vector<graph::VertexId> select(const char* sql, std::initializer_list<Argument> arguments);
+
+  std::string table_;
+  Statements& statements_;
+  const Reading& reading_;
+};
+
+}  // namespace metagraph::pg

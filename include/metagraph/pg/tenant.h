@@ -1,0 +1,62 @@
+// A tenant's schema and tables, and who may use them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "metagraph/kcv/store.h"
+#include "metagraph/pg/guard.h"
+
+namespace metagraph::pg {
+
+/// Each includes those before it.
+enum class Level : std::uint8_t { Read, Write, Admin };
+
+/// "read", "write" or "admin"; anything else throws.
+Level parse_level(std::string_view name);
+/// The privileges on a tenant's table "access" that stand for a level, as GRANT takes them.
+std::string_view privileges_of(Level level);
+
+/// The names in a tenant's schema. Those that are returned are quoted and qualified.
+class TenantNames {
+ public:
+  /// Throws Code::BadRequest if `tenant` is empty or too long.
+  explicit TenantNames(std::string tenant);
+
+  const std::string& tenant() const { return tenant_; }
+  /// Not quoted.
+  std::string schema() const;
+  std::string table(std::string_view name) const;
+  std::string shard(kcv::StoreId store, int number) const;
+
+ private:
+  std::string tenant_;
+};
+
+struct Tenant {
+  TenantNames names;
+  Oid owner = InvalidOid;
+  Oid changes = InvalidOid;  ///< The sequence of change ids.
+};
+
+/// Finds a tenant, checks that the current role has `level` in it, and locks its fence in
+/// `fence_mode` until the transaction ends.
+Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode);
+
+/// Throws Code::TenantNotFound, with the statement that would create it.
+[[noreturn]] void throw_no_tenant(std::string_view name);
+
+/// The owner of the table that lists tenants, who also owns the tenants that are created.
+Oid extension_owner();
+/// Whether that table has the tenant by now.
+bool is_listed(const std::string& name);
+/// None if there is no such schema.
+std::optional<Oid> schema_owner(const TenantNames& names);
+
+/// Runs `work` as `role`, with a search path and planner settings that the caller cannot affect.
+void as_role(Oid role, const std::function<void()>& work);
+
+}  // namespace metagraph::pg

@@ -1,0 +1,84 @@
+
+-- Tenants
+
+CREATE TABLE tenant_map (
+  name        text COLLATE "C" PRIMARY KEY,
+  data_source text NOT NULL DEFAULT 'local',
+  shards      integer NOT NULL,
+  created_at  timestamptz NOT NULL DEFAULT now()
+);
+COMMENT ON TABLE tenant_map IS
+  'Where each tenant lives. Read the view tenants instead; only the functions write here.';
+SELECT pg_catalog.pg_extension_config_dump('tenant_map', '');
+
+-- Undo whatever ALTER DEFAULT PRIVILEGES has just granted.
+DO $$
+DECLARE
+  role text;
+BEGIN
+  FOR role IN
+    SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+    FROM pg_catalog.pg_class, pg_catalog.aclexplode(relacl)
+    WHERE oid = 'metagraph.tenant_map'::regclass AND grantee <> relowner
+  LOOP
+    EXECUTE 'REVOKE ALL ON metagraph.tenant_map FROM ' || role;
+  END LOOP;
+END
+$$;
+
+CREATE FUNCTION create_tenant(name text, shards integer DEFAULT 1, models text[] DEFAULT NULL)
+RETURNS text LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_create_tenant';
+COMMENT ON FUNCTION create_tenant IS
+  'Creates a tenant with the named type models, or with all of them. Its creator administers it.';
+REVOKE ALL ON FUNCTION create_tenant FROM PUBLIC;
+
+CREATE FUNCTION attach_tenant(name text)
+RETURNS text LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_attach_tenant';
+COMMENT ON FUNCTION attach_tenant IS
+  'Adopts the schema of a tenant that was restored alone, or that outlived DROP EXTENSION.';
+REVOKE ALL ON FUNCTION attach_tenant FROM PUBLIC;
+
+CREATE FUNCTION drop_tenant(name text)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_drop_tenant';
+COMMENT ON FUNCTION drop_tenant IS 'Drops a tenant and all that it holds. Needs the admin level.';
+
+CREATE FUNCTION grant_tenant(name text, role text, level text)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_grant_tenant';
+COMMENT ON FUNCTION grant_tenant IS
+  'Sets a role''s level in a tenant to read, write or admin. Needs the admin level.';
+
+CREATE FUNCTION revoke_tenant(name text, role text)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_revoke_tenant';
+COMMENT ON FUNCTION revoke_tenant IS
+  'Takes away the level that a role was given in a tenant. Needs the admin level.';
+
+CREATE VIEW tenants WITH (security_barrier) AS
+SELECT t.name,
+       CASE WHEN has_table_privilege(access.oid, 'TRUNCATE') THEN 'admin'
+            WHEN has_table_privilege(access.oid, 'INSERT') THEN 'write'
+            ELSE 'read' END AS level,
+       t.shards,
+       t.data_source,
+       n.nspname AS schema_name,
+       t.created_at
+FROM tenant_map t
+JOIN pg_catalog.pg_namespace n ON n.nspname = ('metagraph_' || t.name)::name
+JOIN pg_catalog.pg_class access ON access.relnamespace = n.oid AND access.relname = 'access'
+WHERE has_table_privilege(access.oid, 'SELECT');
+COMMENT ON VIEW tenants IS 'The tenants that the current role may use, with its level in each.';
+
+CREATE VIEW shards WITH (security_barrier) AS
+SELECT t.name AS tenant,
+       part[1] AS store,
+       coalesce(part[2]::integer, 0) AS shard,
+       format('%I.%I', t.schema_name, c.relname) AS table_name,
+       pg_total_relation_size(c.oid) AS bytes,
+       nullif(c.reltuples, -1)::bigint AS estimated_cells
+FROM tenants t
+JOIN pg_catalog.pg_namespace n ON n.nspname = t.schema_name
+JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind = 'r',
+     regexp_match(c.relname, '^(edgestore|graphindex|system_properties|tx_log)(?:_(\d+))?$') AS part
+WHERE part IS NOT NULL;
+COMMENT ON VIEW shards IS 'The tables behind the stores of those tenants, with their sizes.';
+
+GRANT SELECT ON tenants, shards TO PUBLIC;

@@ -1,0 +1,177 @@
+#include "metagraph/pg/call.h"
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/text.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/settings.h"
+
+namespace metagraph::pg {
+namespace {
+
+constexpr std::size_t kMostFields = 24;
+
+// Each conversion allocates in the current memory context.
+struct ToDatum {
+  Arena& scratch;
+
+  Datum operator()(std::monostate /*null*/) const { return 0; }
+  Datum operator()(bool value) const { return BoolGetDatum(value); }
+  Datum operator()(std::int32_t value) const { return Int32GetDatum(value); }
+  Datum operator()(std::int64_t value) const { return Int64GetDatum(value); }
+  Datum operator()(std::string_view bytes) const { return bytes_datum(bytes); }
+  Datum operator()(json::Value value) const { return jsonb_datum(value, scratch); }
+  Datum operator()(const Guid& guid) const {
+    return PointerGetDatum(std::memcpy(palloc(Guid::kSize), guid.bytes().data(), Guid::kSize));
+  }
+  Datum operator()(Instant instant) const {
+    // An import may bring any number.
+    if (instant.ms < MIN_TIMESTAMP / 1000 + kServerEpochMs) return TimestampTzGetDatum(DT_NOBEGIN);
+    if (instant.ms >= END_TIMESTAMP / 1000 + kServerEpochMs) return TimestampTzGetDatum(DT_NOEND);
+    return TimestampTzGetDatum((instant.ms - kServerEpochMs) * 1000);
+  }
+  Datum operator()(std::span<const Guid> guids) const { return array(guids, UUIDOID); }
+  Datum operator()(std::span<const std::string_view> texts) const { return array(texts, TEXTOID); }
+
+  template <typename Element>
+  Datum array(std::span<const Element> elements, Oid type) const {
+    ArrayBuildState* state = initArrayResult(type, CurrentMemoryContext, false);
+    for (const Element& element : elements) {
+      accumArrayResult(state, (*this)(element), false, type, CurrentMemoryContext);
+    }
+    return makeArrayResult(state, CurrentMemoryContext);
+  }
+};
+
+bool holds_null(const Field& field) {
+  return std::holds_alternative<std::monostate>(field.value());
+}
+
+}  // namespace
+
+Datum Call::run(FunctionCallInfo info, void (*body)(Call&)) {
+  const bool returns_rows = info->flinfo->fn_retset;
+  if (returns_rows) InitMaterializedSRF(info, MAT_SRF_USE_EXPECTED_DESC);
+  return at_border([&] {
+    Call call(info);
+    body(call);
+    if (call.row_memory_ != nullptr) guarded([&] { MemoryContextDelete(call.row_memory_); });
+    info->isnull = !returns_rows && !call.result_;
+    return call.result_.value_or(0);
+  });
+}
+
+void Call::reject_null(int argument, std::string_view problem) const {
+  const char* name = guarded([&] {
+    HeapTuple function = SearchSysCache1(PROCOID, ObjectIdGetDatum(info_->flinfo->fn_oid));
+    Oid* types = nullptr;
+    char** names = nullptr;
+    char* modes = nullptr;
+    get_func_arg_info(function, &types, &names, &modes);
+    ReleaseSysCache(function);
+    return names[argument];
+  });
+  throw Error(Code::InvalidParameters, cat("argument ", in_quotes(name), ' ', problem));
+}
+
+Datum Call::datum(int argument) const {
+  if (is_null(argument)) reject_null(argument, "is null");
+  return info_->args[argument].value;
+}
+
+std::string_view Call::bytes(int argument) const {
+  const Datum value = datum(argument);
+  return guarded([&] { return bytes_of(value); });
+}
+
+json::Value Call::json(int argument) {
+  const Datum value = datum(argument);
+  return guarded([&] {
+    if (toast_raw_datum_size(value) > kMaxDocumentSize) throw_document_too_large();
+    return json_of(DatumGetJsonbP(value)->root, arena_);
+  });
+}
+
+Guid Call::guid(int argument) const { return guid_of(datum(argument)); }
+
+std::span<const Datum> Call::elements(Datum array, int argument) const {
+  Datum* values = nullptr;
+  bool* nulls = nullptr;
+  int count = 0;
+  guarded([&] {
+    ArrayType* flat = DatumGetArrayTypeP(array);
+    const bool is_uuid = ARR_ELEMTYPE(flat) == UUIDOID;
+    deconstruct_array(flat, ARR_ELEMTYPE(flat), is_uuid ? UUID_LEN : -1, false,
+                      is_uuid ? TYPALIGN_CHAR : TYPALIGN_INT, &values, &nulls, &count);
+  });
+  if (std::count(nulls, nulls + count, true) > 0) reject_null(argument, "has a null element");
+  return {values, static_cast<std::size_t>(count)};
+}
+
+std::vector<Guid> Call::guids(int argument) const {
+  Datum value = datum(argument);
+  const Oid type = guarded([&] {
+    Oid* declared = nullptr;
+    int count = 0;
+    get_func_signature(info_->flinfo->fn_oid, &declared, &count);
+    if (declared[argument] != TEXTOID) return declared[argument];
+    char* spelt = TextDatumGetCString(value);
+    const bool is_array = spelt[0] == '{';
+    value = OidInputFunctionCall(is_array ? F_ARRAY_IN : F_UUID_IN, spelt, UUIDOID, -1);
+    return Oid{is_array ? Oid{UUIDARRAYOID} : Oid{UUIDOID}};
+  });
+  if (type == UUIDOID) return {guid_of(value)};
+  std::vector<Guid> guids;
+  for (const Datum element : elements(value, argument)) guids.push_back(guid_of(element));
+  return guids;
+}
+
+std::vector<std::string_view> Call::strings(int argument) const {
+  const std::span<const Datum> values = elements(datum(argument), argument);
+  std::vector<std::string_view> strings(values.size());
+  guarded([&] { std::ranges::transform(values, strings.begin(), bytes_of); });
+  return strings;
+}
+
+std::string Call::tenant() const {
+  const int last = info_->nargs - 1;
+  return std::string(is_null(last) ? default_tenant() : bytes(last));
+}
+
+void Call::set_result(const Field& field) {
+  if (holds_null(field)) return;
+  Arena scratch;
+  result_ = guarded([&] {
+    MemoryContext current = MemoryContextSwitchTo(caller_memory_);
+    const Datum value = std::visit(ToDatum{scratch}, field.value());
+    MemoryContextSwitchTo(current);
+    return value;
+  });
+}
+
+void Call::add_row(std::initializer_list<Field> fields) {
+  const auto& result = *reinterpret_cast<ReturnSetInfo*>(info_->resultinfo);
+  if (std::ssize(fields) != result.setDesc->natts || fields.size() > kMostFields) {
+    throw Error(Code::UnsupportedFormat,
+                "the function's SQL definition does not match the library");
+  }
+  Arena scratch;
+  guarded([&] {
+    CHECK_FOR_INTERRUPTS();
+    if (row_memory_ == nullptr) {
+      row_memory_ = AllocSetContextCreate(caller_memory_, "metagraph row", ALLOCSET_DEFAULT_SIZES);
+    }
+    MemoryContext current = MemoryContextSwitchTo(row_memory_);
+    std::array<Datum, kMostFields> values{};
+    std::array<bool, kMostFields> nulls{};
+    std::size_t i = 0;
+    for (const Field& field : fields) {
+      nulls[i] = holds_null(field);
+      values[i++] = std::visit(ToDatum{scratch}, field.value());
+    }
+    tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data());
+    MemoryContextSwitchTo(current);
+    MemoryContextReset(row_memory_);
+  });
+}
+
+}  // namespace metagraph::pg

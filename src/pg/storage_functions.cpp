@@ -1,0 +1,161 @@
+// The SQL functions that show and change what lies under the catalog.
+
+#include "metagraph/base/text.h"
+#include "metagraph/formats/entity_vertex.h"
+#include "metagraph/formats/type_vertex.h"
+#include "metagraph/graph/change_log.h"
+#include "metagraph/pg/call.h"
+#include "metagraph/pg/session.h"
+
+namespace metagraph::pg {
+namespace {
+
+using catalog::Session;
+using kcv::StoreId;
+
+constexpr std::uint32_t kKeysPerPage = 1000;
+
+void inspecting(Call& call, const SessionWork& work) {
+  with_session(call.tenant(), Purpose::Read, Level::Admin, work);
+}
+
+StoreId store_of(const Call& call) {
+  for (const StoreId store : kcv::kAllStores) {
+    if (kcv::store_name(store) == call.bytes(0)) return store;
+  }
+  throw Error(Code::InvalidParameters, cat("there is no store ", in_quotes(call.bytes(0))),
+              "The stores are edgestore, graphindex, system_properties and tx_log.");
+}
+
+// A NULL bound or limit is no bound or limit.
+
+Bytes start_of(const Call& call, int argument) {
+  return call.is_null(argument) ? Bytes() : call.bytes(argument);
+}
+
+Bytes end_of(const Call& call, int argument) {
+  return call.is_null(argument) ? kcv::past_the_end() : call.bytes(argument);
+}
+
+std::uint32_t limit_of(const Call& call, int argument) {
+  if (call.is_null(argument)) return kcv::kNoLimit;
+  const std::int32_t limit = call.integer(argument);
+  if (limit < 0) throw Error(Code::InvalidParameters, cat("the limit ", limit, " is negative"));
+  return static_cast<std::uint32_t>(limit);
+}
+
+std::vector<Bytes> list_of(const Call& call, int argument) {
+  return call.is_null(argument) ? std::vector<Bytes>() : call.strings(argument);
+}
+
+// Adds a row for each cell of `keys` in the slice whose start, end and limit begin at `argument`.
+void add_slices(Call& call, Session& session, std::span<const Bytes> keys, int argument,
+                bool with_key) {
+  kcv::SliceQuery query{
+      {}, start_of(call, argument), end_of(call, argument + 1), limit_of(call, argument + 2)};
+  std::vector<kcv::SliceQuery> queries;
+  for (const Bytes key : keys) {
+    query.key = key;
+    queries.push_back(query);
+  }
+  Arena arena;
+  const std::vector<kcv::Slice> slices = session.store().read(store_of(call), queries, arena);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (const kcv::Cell& cell : slices[i]) {
+      if (with_key) {
+        call.add_row({keys[i], cell.column, cell.value});
+      } else {
+        call.add_row({cell.column, cell.value});
+      }
+    }
+  }
+}
+
+std::vector<kcv::Address> addresses(std::span<const Bytes> keys, std::span<const Bytes> columns) {
+  if (keys.size() != columns.size()) {
+    throw Error(Code::InvalidParameters,
+                cat("there are ", keys.size(), " keys for ", columns.size(), " columns"));
+  }
+  std::vector<kcv::Address> paired;
+  for (std::size_t i = 0; i < keys.size(); ++i) paired.push_back({keys[i], columns[i]});
+  return paired;
+}
+
+void mutate(Call& call, std::span<const kcv::Address> written, std::span<const Bytes> values,
+            std::vector<kcv::Address> erased) {
+  if (written.size() != values.size()) {
+    throw Error(Code::InvalidParameters,
+                cat("there are ", written.size(), " columns for ", values.size(), " values"));
+  }
+  kcv::Mutation mutation{std::move(erased)};
+  for (std::size_t i = 0; i < values.size(); ++i) mutation.put.push_back({written[i], values[i]});
+  with_session(call.tenant(), Purpose::Write, Level::Admin, [&](Session& session) {
+    const kcv::ChangeId change = session.next_change();
+    session.store().mutate(store_of(call), mutation, change);
+    const graph::LoggedChange logged{session.stamp(), graph::Origin::Raw};
+    session.store().mutate(StoreId::Log,
+                           {.added = graph::log_entries(change, logged, call.arena())}, change);
+    call.set_result(change);
+  });
+}
+
+}  // namespace
+
+METAGRAPH_FUNCTION(kcv_get_slice) {
+  inspecting(call, [&](Session& session) {
+    add_slices(call, session, std::array{call.bytes(1)}, 2, false);
+  });
+}
+
+METAGRAPH_FUNCTION(kcv_get_slices) {
+  inspecting(call, [&](Session& session) { add_slices(call, session, call.strings(1), 2, true); });
+}
+
+METAGRAPH_FUNCTION(kcv_keys) {
+  inspecting(call, [&](Session& session) {
+    std::string start(start_of(call, 1));
+    for (bool more = true; more;) {
+      Arena arena;
+      const std::vector<Bytes> keys = session.store().keys(
+          store_of(call),
+          {start, end_of(call, 2), start_of(call, 3), end_of(call, 4), kKeysPerPage}, arena);
+      add_slices(call, session, keys, 3, true);
+      more = keys.size() == kKeysPerPage;
+      if (more) start = cat(keys.back(), '\0');
+    }
+  });
+}
+
+METAGRAPH_FUNCTION(kcv_mutate) {
+  const auto of_key = [&](int argument) {
+    const std::vector<Bytes> columns = list_of(call, argument);
+    return addresses(std::vector(columns.size(), call.bytes(1)), columns);
+  };
+  mutate(call, of_key(2), list_of(call, 3), of_key(4));
+}
+
+METAGRAPH_FUNCTION(kcv_mutate_many) {
+  mutate(call, addresses(list_of(call, 1), list_of(call, 2)), list_of(call, 3),
+         addresses(list_of(call, 4), list_of(call, 5)));
+}
+
+METAGRAPH_FUNCTION(entity_vertex) {
+  if (call.is_null(0)) return;
+  inspecting(call, [&](Session& session) {
+    call.set_result(formats::write_entity_vertex(session, call.guid(0), call.arena()));
+  });
+}
+
+METAGRAPH_FUNCTION(type_vertex) {
+  if (call.is_null(0)) return;
+  inspecting(call, [&](Session& session) {
+    // A guid that is written as a bare literal arrives here, as text.
+    const std::optional<Guid> guid = Guid::parse(call.bytes(0));
+    call.set_result(guid ? formats::write_entity_vertex(session, *guid, call.arena())
+                         : formats::write_type_vertex(session.types(),
+                                                      session.types().require(call.bytes(0)),
+                                                      call.arena()));
+  });
+}
+
+}  // namespace metagraph::pg

@@ -1,0 +1,219 @@
+#include "metagraph/pg/table_store.h"
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/kcv/shards.h"
+#include "metagraph/pg/datums.h"
+
+namespace metagraph::pg {
+namespace {
+
+using kcv::Address;
+using kcv::Entry;
+using kcv::StoreId;
+
+constexpr const char* kRead = R"sql(
+  SELECT q.n, c.g_column, c.g_value, c.id
+  FROM unnest($1, $2, $3, $4) WITH ORDINALITY AS q (key, lo, hi, most, n),
+       LATERAL (SELECT g_column, g_value, id FROM {}
+                WHERE g_key = q.key AND g_column >= q.lo AND g_column < q.hi
+                ORDER BY g_column LIMIT q.most) AS c)sql";
+
+constexpr const char* kKeys = R"sql(
+  SELECT DISTINCT g_key FROM {}
+  WHERE g_key >= $1 AND g_key < $2 AND g_column >= $3 AND g_column < $4
+  ORDER BY g_key LIMIT $5)sql";
+
+constexpr const char* kAdd = "INSERT INTO {} SELECT $1, * FROM unnest($2, $3, $4)";
+
+constexpr const char* kClaim =
+    "INSERT INTO {} SELECT $1, * FROM unnest($2, $3, $4) ON CONFLICT DO NOTHING";
+
+constexpr const char* kPut = R"sql(
+  INSERT INTO {} SELECT $1, * FROM unnest($2, $3, $4)
+  ON CONFLICT (g_key, g_column) DO UPDATE SET id = excluded.id, g_value = excluded.g_value)sql";
+
+// With a change id other than 0, only what that change wrote. As a join, this could be planned as
+// a scan of the table for each argument.
+constexpr const char* kErase = R"sql(
+  DELETE FROM {} WHERE ctid = ANY (ARRAY(
+    SELECT (SELECT ctid FROM {} WHERE g_key = a.key AND g_column = a.col AND $3 IN (0, id))
+    FROM unnest($1, $2) AS a (key, col))))sql";
+
+// One statement for all modes, so that rows are locked in the order of the arguments.
+constexpr const char* kLock = R"sql(
+  SELECT count(CASE a.mode
+    WHEN 0 THEN (SELECT 1 FROM {} WHERE g_key = a.key AND g_column = a.col FOR KEY SHARE)
+    WHEN 1 THEN (SELECT 1 FROM {} WHERE g_key = a.key AND g_column = a.col FOR NO KEY UPDATE)
+    ELSE (SELECT 1 FROM {} WHERE g_key = a.key AND g_column = a.col FOR UPDATE) END)
+  FROM unnest($1, $2, $3) AS a (key, col, mode))sql";
+
+Address address_of(const Address& address) { return address; }
+Address address_of(const Entry& entry) { return entry.at; }
+Address address_of(const kcv::Lock& lock) { return lock.at; }
+Address address_of(const kcv::SliceQuery& query) { return {query.key, query.start}; }
+
+// Items with one address keep their order.
+template <typename Item>
+void sort_by_address(std::vector<const Item*>& items) {
+  std::ranges::sort(items, [](const Item* a, const Item* b) {
+    checkpoint();
+    const auto order = address_of(*a) <=> address_of(*b);
+    return order != 0 ? order < 0 : a < b;
+  });
+}
+
+struct AddressArrays {
+  template <typename Item>
+  explicit AddressArrays(std::span<const Item* const> items) {
+    for (const Item* item : items) {
+      keys.add(address_of(*item).key);
+      columns.add(address_of(*item).column);
+    }
+  }
+
+  ArrayArgument keys{BYTEAOID};
+  ArrayArgument columns{BYTEAOID};
+};
+
+}  // namespace
+
+int TableStore::shards_of(StoreId store) const { return kcv::is_sharded(store) ? shard_count_ : 1; }
+
+template <typename Item, typename Visit>
+void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visit) const {
+  if (items.empty()) return;
+  std::vector<std::vector<const Item*>> shards(static_cast<std::size_t>(shards_of(store)));
+  for (const Item& item : items) {
+    shards.at(kcv::shard_of(address_of(item).key, shards_of(store))).push_back(&item);
+  }
+  for (int shard = 0; shard < shards_of(store); ++shard) {
+    if (!shards[shard].empty()) visit(names_.shard(store, shard), shards[shard]);
+  }
+}
+
+std::vector<kcv::Slice> TableStore::read(StoreId store, std::span<const kcv::SliceQuery> queries,
+                                         Arena& arena) {
+  std::vector<kcv::Slice> slices(queries.size());
+  by_shard(store, queries,
+           [&](const std::string& table, std::vector<const kcv::SliceQuery*>& part) {
+             AddressArrays starts{std::span<const kcv::SliceQuery* const>(part)};
+             ArrayArgument ends(BYTEAOID);
+             ArrayArgument limits(INT8OID);
+             for (const kcv::SliceQuery* query : part) {
+               ends.add(query->end);
+               limits.add(std::int64_t{query->limit});
+             }
+             auto& cells = arena.make<std::pmr::vector<kcv::Cell>>(&arena);
+             std::vector<std::size_t> counts(part.size());
+             // A lateral join is a nested loop, so the rows of each query come together and in
+             // order.
+             statements_.run(
+                 kRead, table, reading_,
+                 {{BYTEAARRAYOID, starts.keys.datum()},
+                  {BYTEAARRAYOID, starts.columns.datum()},
+                  {BYTEAARRAYOID, ends.datum()},
+                  {INT8ARRAYOID, limits.datum()}},
+                 [&](const Datum* values, const bool*) {
+                   ++counts.at(DatumGetInt64(values[0]) - 1);
+                   cells.push_back({arena.copy(bytes_of(values[1])),
+                                    arena.copy(bytes_of(values[2])), DatumGetInt64(values[3])});
+                 });
+             kcv::Slice rest = cells;
+             for (std::size_t i = 0; i < part.size(); ++i) {
+               slices[part[i] - queries.data()] = rest.first(counts[i]);
+               rest = rest.subspan(counts[i]);
+             }
+           });
+  return slices;
+}
+
+std::vector<Bytes> TableStore::keys(StoreId store, const kcv::KeyQuery& query, Arena& arena) {
+  const auto bound = [](Bytes bytes) {
+    return Argument{BYTEAOID, guarded([&] { return bytes_datum(bytes); })};
+  };
+  const std::initializer_list<Argument> arguments{bound(query.start),
+                                                  bound(query.end),
+                                                  bound(query.column_start),
+                                                  bound(query.column_end),
+                                                  {INT8OID, Int64GetDatum(query.limit)}};
+  std::vector<Bytes> found;
+  for (int shard = 0; shard < shards_of(store); ++shard) {
+    const auto sorted = std::ssize(found);
+    statements_.run(kKeys, names_.shard(store, shard), reading_, arguments,
+                    [&](const Datum* values, const bool*) {
+                      found.push_back(arena.copy(bytes_of(values[0])));
+                    });
+    std::ranges::inplace_merge(found, found.begin() + sorted);
+    found.resize(std::min<std::size_t>(found.size(), query.limit));
+  }
+  return found;
+}
+
+std::uint64_t TableStore::insert(const char* sql, const std::string& table,
+                                 std::span<const Entry* const> entries, kcv::ChangeId change) {
+  AddressArrays addresses(entries);
+  ArrayArgument values(BYTEAOID);
+  for (const Entry* entry : entries) values.add(entry->value);
+  return statements_.run(sql, table, reading_,
+                         {{INT8OID, Int64GetDatum(change)},
+                          {BYTEAARRAYOID, addresses.keys.datum()},
+                          {BYTEAARRAYOID, addresses.columns.datum()},
+                          {BYTEAARRAYOID, values.datum()}});
+}
+
+template <typename Item>
+void TableStore::erase(StoreId store, std::span<const Item> items, kcv::ChangeId written_by) {
+  by_shard(store, items, [&](const std::string& table, std::vector<const Item*>& part) {
+    AddressArrays addresses{std::span<const Item* const>(part)};
+    statements_.run(kErase, table, reading_,
+                    {{BYTEAARRAYOID, addresses.keys.datum()},
+                     {BYTEAARRAYOID, addresses.columns.datum()},
+                     {INT8OID, Int64GetDatum(written_by)}});
+  });
+}
+
+void TableStore::mutate(StoreId store, const kcv::Mutation& mutation, kcv::ChangeId change) {
+  kcv::check_name_sizes(mutation.put);
+  kcv::check_name_sizes(mutation.added);
+  erase(store, std::span(mutation.erased), 0);
+  by_shard(store, std::span(mutation.put),
+           [&](const std::string& table, std::vector<const Entry*>& part) {
+             sort_by_address(part);
+             const auto overwritten =
+                 std::unique(part.rbegin(), part.rend(),
+                             [](const Entry* a, const Entry* b) { return a->at == b->at; });
+             part.erase(part.begin(), overwritten.base());
+             insert(kPut, table, part, change);
+           });
+  by_shard(store, std::span(mutation.added),
+           [&](const std::string& table, std::vector<const Entry*>& part) {
+             sort_by_address(part);  // So that a vertex's cells share a page.
+             insert(kAdd, table, part, change);
+           });
+}
+
+bool TableStore::claim(StoreId store, std::span<const Entry> entries, kcv::ChangeId change) {
+  kcv::check_name_sizes(entries);
+  bool won = true;
+  by_shard(store, entries, [&](const std::string& table, std::vector<const Entry*>& part) {
+    sort_by_address(part);
+    won = won && insert(kClaim, table, part, change) == part.size();
+  });
+  if (!won) erase(store, entries, change);
+  return won;
+}
+
+void TableStore::lock(StoreId store, std::span<const kcv::Lock> locks) {
+  by_shard(store, locks, [&](const std::string& table, std::vector<const kcv::Lock*>& part) {
+    sort_by_address(part);
+    AddressArrays addresses{std::span<const kcv::Lock* const>(part)};
+    ArrayArgument modes(INT4OID);
+    for (const kcv::Lock* lock : part) modes.add(static_cast<std::int32_t>(lock->mode));
+    statements_.run(kLock, table, reading_,
+                    {{BYTEAARRAYOID, addresses.keys.datum()},
+                     {BYTEAARRAYOID, addresses.columns.datum()},
+                     {INT4ARRAYOID, modes.datum()}});
+  });
+}
+
+}  // namespace metagraph::pg

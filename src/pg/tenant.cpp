@@ -1,0 +1,175 @@
+#include "metagraph/pg/tenant.h"
+
+#include <array>
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/text.h"
+#include "metagraph/kcv/shards.h"
+#include "metagraph/pg/statements.h"
+
+namespace metagraph::pg {
+namespace {
+
+constexpr std::string_view kSchemaPrefix = "metagraph_";
+constexpr std::size_t kLongestName = NAMEDATALEN - 1 - kSchemaPrefix.size();
+
+struct LevelInfo {
+  std::string_view name;
+  std::string_view privileges;
+  AclMode needed;
+};
+
+// Not UPDATE or DELETE for administrators, since pg_write_all_data has those.
+constexpr std::array<LevelInfo, 3> kLevels{{{"read", "SELECT", ACL_SELECT},
+                                            {"write", "SELECT, INSERT", ACL_INSERT},
+                                            {"admin", "SELECT, INSERT, TRUNCATE", ACL_TRUNCATE}}};
+
+// Every statement probes an index for each row of its arguments. That is right for a table of any
+// size, but a plan that is made while the table is small and then kept might not do it.
+constexpr std::array<std::pair<const char*, const char*>, 7> kSettings{{
+    {"search_path", "pg_catalog, pg_temp"},
+    {"enable_seqscan", "off"},
+    {"enable_indexscan", "on"},
+    {"enable_tidscan", "on"},
+    {"enable_sort", "off"},
+    {"enable_memoize", "off"},
+    {"jit", "off"},
+}};
+
+const LevelInfo& info_of(Level level) { return kLevels[static_cast<std::size_t>(level)]; }
+
+std::string literal(std::string_view text) {
+  std::string quoted = "'";
+  for (const char c : abridged(text)) quoted.append(c == '\'' ? 2 : 1, c);
+  return quoted + '\'';
+}
+
+Oid tenant_map() { return get_relname_relid("tenant_map", get_namespace_oid("metagraph", false)); }
+
+void check_level(const std::string& tenant, Oid access, Level level) {
+  const Oid role = GetUserId();
+  if (guarded([&] { return pg_class_aclcheck(access, role, info_of(level).needed); }) ==
+      ACLCHECK_OK) {
+    return;
+  }
+  const char* role_name = guarded([&] { return GetUserNameFromId(role, false); });
+  throw Error(Code::AccessDenied,
+              cat("permission denied for tenant ", in_quotes(tenant), ": this needs the level ",
+                  in_quotes(info_of(level).name)),
+              cat("An administrator can run SELECT metagraph.grant_tenant(", literal(tenant), ", ",
+                  literal(role_name), ", ", literal(info_of(level).name), ");"));
+}
+
+}  // namespace
+
+Level parse_level(std::string_view name) {
+  for (const Level level : {Level::Read, Level::Write, Level::Admin}) {
+    if (equal_ignoring_case(name, info_of(level).name)) return level;
+  }
+  throw Error(Code::BadRequest, cat(in_quotes(name), " is not a level"),
+              "The levels are read, write and admin.");
+}
+
+std::string_view privileges_of(Level level) { return info_of(level).privileges; }
+
+TenantNames::TenantNames(std::string tenant) : tenant_(std::move(tenant)) {
+  if (tenant_.empty() || tenant_.size() > kLongestName) {
+    throw Error(Code::BadRequest, cat("the tenant name ", in_quotes(tenant_), " is not 1 to ",
+                                      kLongestName, " bytes long"));
+  }
+}
+
+std::string TenantNames::schema() const { return cat(kSchemaPrefix, tenant_); }
+
+std::string TenantNames::table(std::string_view name) const {
+  return cat(identifier(schema()), '.', name);
+}
+
+std::string TenantNames::shard(kcv::StoreId store, int number) const {
+  const std::string name = table(kcv::store_name(store));
+  return kcv::is_sharded(store) ? cat(name, '_', number) : name;
+}
+
+void throw_no_tenant(std::string_view name) {
+  throw Error(Code::TenantNotFound, cat("tenant ", in_quotes(name), " does not exist"),
+              cat("SELECT metagraph.create_tenant(", literal(name), ");"));
+}
+
+Oid extension_owner() {
+  return guarded([] {
+    Relation map = table_open(tenant_map(), AccessShareLock);
+    const Oid owner = map->rd_rel->relowner;
+    table_close(map, NoLock);
+    return owner;
+  });
+}
+
+// Not through SQL, because the caller has no right to the table and every call asks.
+bool is_listed(const std::string& name) {
+  return guarded([&] {
+    Relation map = table_open(tenant_map(), AccessShareLock);
+    ScanKeyData key;
+    ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_TEXTEQ, CStringGetTextDatum(name.c_str()));
+    const Oid index = get_relname_relid("tenant_map_pkey", RelationGetNamespace(map));
+    SysScanDesc scan = systable_beginscan(map, index, true, nullptr, 1, &key);
+    const bool found = HeapTupleIsValid(systable_getnext(scan));
+    systable_endscan(scan);
+    table_close(map, AccessShareLock);
+    return found;
+  });
+}
+
+std::optional<Oid> schema_owner(const TenantNames& names) {
+  const std::string schema = names.schema();
+  return guarded([&]() -> std::optional<Oid> {
+    HeapTuple row = SearchSysCache1(NAMESPACENAME, CStringGetDatum(schema.c_str()));
+    if (!HeapTupleIsValid(row)) return std::nullopt;
+    const Oid owner = reinterpret_cast<Form_pg_namespace>(GETSTRUCT(row))->nspowner;
+    ReleaseSysCache(row);
+    return owner;
+  });
+}
+
+Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode) {
+  Tenant tenant{TenantNames(name)};
+  const std::string schema = tenant.names.schema();
+  const auto relation = [&](const char* table) {
+    const Oid found =
+        guarded([&] { return get_relname_relid(table, get_namespace_oid(schema.c_str(), true)); });
+    if (found == InvalidOid) throw_no_tenant(name);
+    return found;
+  };
+  if (!is_listed(name)) throw_no_tenant(name);
+  // It may be dropped, and even made again, while this waits for the lock.
+  for (Oid locked = InvalidOid, fence = InvalidOid; (fence = relation("fence")) != locked;
+       locked = fence) {
+    check_level(name, relation("access"), level);
+    guarded([&] { LockRelationOid(fence, fence_mode); });
+  }
+  tenant.owner = schema_owner(tenant.names).value();
+  tenant.changes = relation("changes");
+  return tenant;
+}
+
+void as_role(Oid role, const std::function<void()>& work) {
+  Oid caller = InvalidOid;
+  int context = 0;
+  GetUserIdAndSecContext(&caller, &context);
+  const int nesting = guarded([&] {
+    SetUserIdAndSecContext(role,
+                           context | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+    const int level = NewGUCNestLevel();
+    for (const auto& setting : kSettings) {
+      set_config_option(setting.first, setting.second, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+                        true, 0, false);
+    }
+    return level;
+  });
+  work();  // If it throws, the abort restores the role and the settings.
+  guarded([&] {
+    AtEOXact_GUC(true, nesting);
+    SetUserIdAndSecContext(caller, context);
+  });
+}
+
+}  // namespace metagraph::pg

@@ -1,0 +1,125 @@
+// The SQL functions that create, drop and share tenants.
+
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/type_store.h"
+#include "metagraph/formats/bundled_models.h"
+#include "metagraph/kcv/shards.h"
+#include "metagraph/pg/call.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/session.h"
+#include "metagraph/pg/statements.h"
+#include "metagraph/pg/tenant_schema.h"
+
+namespace metagraph::pg {
+namespace {
+
+Argument name_argument(const TenantNames& names) {
+  return {TEXTOID, guarded([&] { return bytes_datum(names.tenant()); })};
+}
+
+// Waits for whoever is listing the same name, so that only one of them makes its schema.
+void list_tenant(const TenantNames& names, int shards) {
+  if (run_sql(
+          "INSERT INTO metagraph.tenant_map (name, shards) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+          {name_argument(names), {INT4OID, Int32GetDatum(shards)}}) == 0) {
+    throw Error(Code::TenantExists, cat("tenant ", in_quotes(names.tenant()), " exists already"));
+  }
+}
+
+std::string role_in_sql(std::string_view role) {
+  if (role.size() >= NAMEDATALEN) {
+    throw Error(Code::BadRequest, cat("role ", in_quotes(role), " does not exist"));
+  }
+  return equal_ignoring_case(role, "public") ? "PUBLIC" : identifier(role);
+}
+
+void set_level(const TenantNames& names, std::string_view role, std::optional<Level> level) {
+  const std::string access = names.table("access");
+  run_sql(cat("REVOKE ALL ON ", access, " FROM ", role_in_sql(role)));
+  if (level)
+    run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", role_in_sql(role)));
+}
+
+void change_level(Call& call, std::optional<Level> level) {
+  // Two changes of one table's privileges at once would fail, so they take turns.
+  const Tenant tenant =
+      open_tenant(std::string(call.bytes(0)), Level::Admin, ShareUpdateExclusiveLock);
+  as_role(tenant.owner, [&] { set_level(tenant.names, call.bytes(1), level); });
+}
+
+std::vector<std::string> models_of(const Call& call, int argument) {
+  std::vector<std::string> models;
+  if (call.is_null(argument)) {
+    for (const formats::BundledModel& model : formats::bundled_models())
+      models.emplace_back(model.name);
+  } else {
+    for (const std::string_view model : call.strings(argument)) models.emplace_back(model);
+  }
+  return models;
+}
+
+}  // namespace
+
+METAGRAPH_FUNCTION(create_tenant) {
+  const TenantNames names{std::string(call.bytes(0))};
+  const int shards = call.integer(1);
+  if (shards < 1 || shards > kcv::kMaxShards) {
+    throw Error(Code::BadRequest,
+                cat("a tenant has 1 to ", kcv::kMaxShards, " shards, not ", shards));
+  }
+  types::TypeDefs definitions = formats::bundled_definitions(models_of(call, 2));
+
+  const Oid creator = GetUserId();
+  const Oid owner = extension_owner();
+  as_role(owner, [&] {
+    list_tenant(names, shards);
+    if (schema_owner(names)) {
+      throw Error(Code::TenantExists, cat("schema ", in_quotes(names.schema()), " exists already"),
+                  "If it holds a tenant, adopt it with metagraph.attach_tenant().");
+    }
+    create_tenant_schema(names, shards);
+    configure_tenant(names, shards);
+    if (!guarded([&] { return has_privs_of_role(creator, owner); })) {
+      set_level(names, guarded([&] { return GetUserNameFromId(creator, false); }), Level::Admin);
+    }
+  });
+  if (!definitions.empty()) {
+    with_session(names.tenant(), Purpose::ChangeTypes, Level::Admin,
+                 [&](catalog::Session& session) {
+                   catalog::apply_change(
+                       session, types::create_types(session.types(), std::move(definitions),
+                                                    catalog::author_of(session)));
+                 });
+  }
+  call.set_result(std::string_view(names.tenant()));
+}
+
+METAGRAPH_FUNCTION(attach_tenant) {
+  const TenantNames names{std::string(call.bytes(0))};
+  const std::optional<Oid> owner = schema_owner(names);
+  if (!owner)
+    throw Error(Code::TenantNotFound, cat("schema ", in_quotes(names.schema()), " does not exist"));
+  int shards = 0;
+  as_role(*owner, [&] { shards = configured_shards(names); });
+  as_role(extension_owner(), [&] { list_tenant(names, shards); });
+  call.set_result(std::string_view(names.tenant()));
+}
+
+METAGRAPH_FUNCTION(drop_tenant) {
+  const TenantNames names{std::string(call.bytes(0))};
+  // If its schema was dropped by hand, only the row is left, which a superuser may remove.
+  const bool only_listed = !schema_owner(names) && is_listed(names.tenant()) && guarded(superuser);
+  if (!only_listed) {
+    const Tenant tenant = open_tenant(names.tenant(), Level::Admin, AccessExclusiveLock);
+    as_role(tenant.owner, [&] { drop_tenant_schema(names); });
+  }
+  as_role(extension_owner(), [&] {
+    run_sql("DELETE FROM metagraph.tenant_map WHERE name = $1", {name_argument(names)});
+  });
+}
+
+METAGRAPH_FUNCTION(grant_tenant) { change_level(call, parse_level(call.bytes(2))); }
+
+METAGRAPH_FUNCTION(revoke_tenant) { change_level(call, std::nullopt); }
+
+}  // namespace metagraph::pg
