@@ -1,0 +1,1 @@
+"""Measures metagraph beside hand-made tables, on one server and in one run."""

@@ -1,0 +1,57 @@
+"""The stores in tables, held through the kcv functions to a trivial model."""
+
+import random
+
+import pytest
+
+# Short names from few bytes, so that collisions, prefixes and high bits are common.
+ALPHABET = b"\x00a\x7f\x80\xff"
+
+
+def slice_of(model, key, start, end, limit):
+    columns = sorted(c for k, c in model if k == key and c >= start and (end is None or c < end))
+    return [(key, column, model[key, column]) for column in columns[:limit]]
+
+
+@pytest.mark.parametrize("shards", [1, 5])
+@pytest.mark.parametrize("store", ["edgestore", "graphindex"])
+def test_random_operations_agree_with_the_model(db, store, shards):
+    db.execute("SELECT metagraph.create_tenant('default', %s, '{}')", [shards])
+    pick = random.Random(shards)
+    model = {}
+
+    def name():
+        return bytes(pick.choices(ALPHABET, k=pick.randrange(3)))
+
+    def names(count):
+        return [name() for _ in range(count)]
+
+    def call(function, *arguments):
+        places = ", %s" * len(arguments)
+        query = f"SELECT * FROM metagraph.{function}(%s{places})"
+        return db.execute(query, [store, *arguments]).fetchall()
+
+    for _ in range(300):
+        written, erased = pick.randrange(6), pick.randrange(12)
+        put, erase = [names(written) for _ in range(3)], [names(erased) for _ in range(2)]
+        call("kcv_mutate_many", *put, *erase)
+        for cell in zip(*erase, strict=True):
+            model.pop(cell, None)
+        for key, column, value in zip(*put, strict=True):
+            model[key, column] = value
+
+        bounds = (name(), pick.choice([None, name()]), pick.choice([None, 0, 1, 2]))
+        keys = names(4)
+        expected = [cell for key in keys for cell in slice_of(model, key, *bounds)]
+        assert call("kcv_get_slices", keys, *bounds) == expected
+
+        low, high = name(), pick.choice([None, name()])
+        keys = sorted({k for k, _ in model if k >= low and (high is None or k < high)})
+        expected = [cell for key in keys for cell in slice_of(model, key, *bounds)]
+        assert call("kcv_keys", low, high, *bounds) == expected
+
+    tables = db.execute("SELECT table_name FROM metagraph.shards WHERE store = %s", [store])
+    sizes = [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for (table,) in tables]
+    assert sum(sizes) == len(model)
+    assert len(sizes) == shards
+    assert all(sizes)
