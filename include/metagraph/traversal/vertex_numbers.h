@@ -1,0 +1,37 @@
+// The visited set of a walk.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "metagraph/base/arena.h"
+#include "metagraph/graph/elements.h"
+
+namespace metagraph::traversal {
+
+using Number = std::uint32_t;
+
+/// Numbers vertices from 0 as they are met, so that all else about them can lie in arrays.
+class VertexNumbers {
+ public:
+  explicit VertexNumbers(Arena& arena);
+
+  /// The vertex's number, and whether it is new.
+  std::pair<Number, bool> add(const graph::VertexId& id);
+  std::optional<Number> find(const graph::VertexId& id) const;
+
+  /// By number. Valid until the next add().
+  std::span<const graph::VertexId> ids() const { return ids_; }
+
+ private:
+  std::size_t slot_of(const graph::VertexId& id) const;
+  void grow();
+
+  std::pmr::vector<graph::VertexId> ids_;
+  std::pmr::vector<Number> slots_;  ///< Open addressing, at most half full.
+};
+
+}  // namespace metagraph::traversal
