@@ -1,0 +1,18 @@
+// Lineage as Atlas's JSON.
+#pragma once
+
+#include <string_view>
+
+#include "metagraph/base/json.h"
+#include "metagraph/traversal/lineage.h"
+
+namespace metagraph::formats {
+
+/// INPUT, OUTPUT or BOTH, in any case. Throws Code::InvalidLineageParameters.
+traversal::LineageDirection read_lineage_direction(std::string_view text);
+
+/// Atlas's fields, and hasMore.
+json::Value write_lineage(const traversal::Lineage& lineage, const types::Registry& types,
+                          Arena& arena);
+
+}  // namespace metagraph::formats
