@@ -144,19 +144,28 @@ TEST(Links, AppendingRelationshipsIsNotInherited) {
   EXPECT_TRUE(registry->require("sub").attribute("m")->appends_on_partial_update);
 }
 
-TEST(Links, AnEndCannotShareItsNameWithAStoredValue) {
+TEST(Links, AStoredValueHidesAnEndOfItsNameWithAWarning) {
   const auto clash = [](const std::string& base, const std::string& sub) {
     return try_create(
         {.entities = {type_json("a", base), subtype_json("sub", "a", sub),
                       subtype_json("leaf", "sub")},
          .relationships = {relationship_json("r", end_json("a", "x"), end_json("a", "y"))}});
   };
-  EXPECT_TRUE(refused(clash(attribute_json("x", "int"), ""), 2, Code::AttributeNameClash,
-                      R"("x" of entity type "a" has the type "int", but relationship type "r")"));
-  EXPECT_TRUE(refused(clash(attribute_json("x", "a", kSoft), ""), 2, Code::AttributeNameClash,
-                      "is a soft reference"));
-  EXPECT_TRUE(refused(clash("", attribute_json("y", "string")), 2, Code::AttributeNameClash,
-                      R"("y" of entity type "sub")"));
+  const Change on_holder = clash(attribute_json("x", "int"), "");
+  ASSERT_NE(on_holder.registry, nullptr);
+  EXPECT_TRUE(only(on_holder.problems, 2, Code::BadRequest,
+                   R"("x" of entity type "a" has the type "int" and hides the end)"));
+  EXPECT_TRUE(on_holder.registry->require("leaf").attribute("x")->links.empty());
+
+  const Change soft = clash(attribute_json("x", "a", kSoft), "");
+  ASSERT_NE(soft.registry, nullptr);
+  EXPECT_TRUE(only(soft.problems, 2, Code::BadRequest, "is a soft reference and hides the end"));
+
+  const Change on_subtype = clash("", attribute_json("y", "string"));
+  ASSERT_NE(on_subtype.registry, nullptr);
+  EXPECT_TRUE(only(on_subtype.problems, 2, Code::BadRequest, R"("y" of entity type "sub")"));
+  EXPECT_EQ(on_subtype.registry->require("a").attribute("y")->links.size(), 1U);
+  EXPECT_TRUE(on_subtype.registry->require("leaf").attribute("y")->links.empty());
 }
 
 TEST(Links, EndsOfOneNameNeedOneCardinality) {

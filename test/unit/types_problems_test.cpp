@@ -190,7 +190,7 @@ TEST(Problems, AllAreListedAtOnceByPhase) {
                         problem.type_name, '.', problem.attribute));
   }
   EXPECT_EQ(found, (std::vector<std::string>{"1 error bad!.", "1 error a.typo", "1 error b.",
-                                             "2 error a.x", "3 warning a.plain", "3 error c."}));
+                                             "2 warning a.x", "3 warning a.plain", "3 error c."}));
 }
 
 TEST(Problems, TheFirstErrorOfTheEarliestPhaseIsThrown) {
