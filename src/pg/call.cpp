@@ -55,7 +55,8 @@ Datum Call::run(FunctionCallInfo info, void (*body)(Call&)) {
     Call call(info);
     body(call);
     if (call.row_memory_ != nullptr) guarded([&] { MemoryContextDelete(call.row_memory_); });
-    info->isnull = !returns_rows && !call.result_;
+    info->isnull = !returns_rows && !call.result_ &&
+                   guarded([&] { return get_func_rettype(info->flinfo->fn_oid); }) != VOIDOID;
     return call.result_.value_or(0);
   });
 }

@@ -26,21 +26,27 @@ void list_tenant(const TenantNames& names, int shards) {
   }
 }
 
-std::string role_in_sql(std::string_view role) {
-  if (role.size() >= NAMEDATALEN) {
-    throw Error(Code::BadRequest, cat("role ", in_quotes(role), " does not exist"));
-  }
-  return equal_ignoring_case(role, "public") ? "PUBLIC" : identifier(role);
+// A real role called "Public" must not be taken for everyone.
+std::string role_in_sql(const std::string& role) {
+  const bool may_be_everyone = equal_ignoring_case(role, "public");
+  const Oid found = guarded([&] { return get_role_oid(role.c_str(), may_be_everyone); });
+  return found == InvalidOid ? "PUBLIC" : identifier(role);
+}
+
+// Otherwise the refusal would name a statement that the caller never wrote.
+void require_writable() {
+  guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
 }
 
 void set_level(const TenantNames& names, std::string_view role, std::optional<Level> level) {
   const std::string access = names.table("access");
-  run_sql(cat("REVOKE ALL ON ", access, " FROM ", role_in_sql(role)));
-  if (level)
-    run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", role_in_sql(role)));
+  const std::string grantee = role_in_sql(std::string(role));
+  run_sql(cat("REVOKE ALL ON ", access, " FROM ", grantee));
+  if (level) run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", grantee));
 }
 
 void change_level(Call& call, std::optional<Level> level) {
+  require_writable();
   // Two changes of one table's privileges at once would fail, so they take turns.
   const Tenant tenant =
       open_tenant(std::string(call.bytes(0)), Level::Admin, ShareUpdateExclusiveLock);
@@ -50,8 +56,9 @@ void change_level(Call& call, std::optional<Level> level) {
 std::vector<std::string> models_of(const Call& call, int argument) {
   std::vector<std::string> models;
   if (call.is_null(argument)) {
-    for (const formats::BundledModel& model : formats::bundled_models())
+    for (const formats::BundledModel& model : formats::bundled_models()) {
       models.emplace_back(model.name);
+    }
   } else {
     for (const std::string_view model : call.strings(argument)) models.emplace_back(model);
   }
@@ -61,6 +68,7 @@ std::vector<std::string> models_of(const Call& call, int argument) {
 }  // namespace
 
 METAGRAPH_FUNCTION(create_tenant) {
+  require_writable();
   const TenantNames names{std::string(call.bytes(0))};
   const int shards = call.integer(1);
   if (shards < 1 || shards > kcv::kMaxShards) {
@@ -95,10 +103,13 @@ METAGRAPH_FUNCTION(create_tenant) {
 }
 
 METAGRAPH_FUNCTION(attach_tenant) {
+  require_writable();
   const TenantNames names{std::string(call.bytes(0))};
   const std::optional<Oid> owner = schema_owner(names);
-  if (!owner)
+  if (!owner) {
     throw Error(Code::TenantNotFound, cat("schema ", in_quotes(names.schema()), " does not exist"));
+  }
+  require_tenant_schema(names);
   int shards = 0;
   as_role(*owner, [&] { shards = configured_shards(names); });
   as_role(extension_owner(), [&] { list_tenant(names, shards); });
@@ -106,6 +117,7 @@ METAGRAPH_FUNCTION(attach_tenant) {
 }
 
 METAGRAPH_FUNCTION(drop_tenant) {
+  require_writable();
   const TenantNames names{std::string(call.bytes(0))};
   // If its schema was dropped by hand, only the row is left, which a superuser may remove.
   const bool only_listed = !schema_owner(names) && is_listed(names.tenant()) && guarded(superuser);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/kcv/shards.h"
 #include "metagraph/pg/datums.h"
@@ -68,6 +69,18 @@ void create_tenant_schema(const TenantNames& names, int shards) {
   run_sql(cat("CREATE TABLE ", names.table("fence"), " ()"));
   run_sql(cat("CREATE TABLE ", names.table("access"), " ()"));
   run_generated(kRevocations, names);
+}
+
+void require_tenant_schema(const TenantNames& names) {
+  const std::string schema = names.schema();
+  for (const char* table : {"system_properties", "directory", "changes", "fence", "access"}) {
+    if (guarded([&] {
+          return get_relname_relid(table, get_namespace_oid(schema.c_str(), true));
+        }) == InvalidOid) {
+      throw Error(Code::TenantNotFound, cat("schema ", in_quotes(schema),
+                                            " holds no tenant: it lacks ", in_quotes(table)));
+    }
+  }
 }
 
 void drop_tenant_schema(const TenantNames& names) {

@@ -11,4 +11,7 @@ void create_tenant_schema(const TenantNames& names, int shards);
 /// Fails if an object outside the schema depends on it.
 void drop_tenant_schema(const TenantNames& names);
 
+/// Throws Code::TenantNotFound unless the schema has the tables that every call opens.
+void require_tenant_schema(const TenantNames& names);
+
 }  // namespace metagraph::pg
