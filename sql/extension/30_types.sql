@@ -26,7 +26,7 @@ RETURNS TABLE (phase integer, severity text, type_name text, attribute text, cod
                message text, hint text)
 LANGUAGE c STABLE ROWS 10 AS 'MODULE_PATHNAME', 'metagraph_validate_types';
 COMMENT ON FUNCTION validate_types IS
-  'Lists every problem that creating or updating these types would meet. Stores nothing.';
+  'Lists every problem in these new or changed definitions. Reads no entity and stores nothing.';
 
 CREATE FUNCTION load_model(file jsonb, tenant text DEFAULT NULL)
 RETURNS TABLE (type_name text, patch_id text, outcome text, message text)
@@ -37,34 +37,56 @@ COMMENT ON FUNCTION load_model IS
 CREATE FUNCTION load_model_folder(path text, tenant text DEFAULT NULL)
 RETURNS TABLE (file text, type_name text, patch_id text, outcome text, message text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  files text[];
+  detail text;
+  hint text;
+  context text;
 BEGIN
-  FOR file IN
-    WITH folders (name) AS (
-      SELECT entry || '/' FROM pg_ls_dir(path) AS entry
-      WHERE (pg_stat_file(path || '/' || entry)).isdir AND entry <> 'patches' AND entry !~ '^(\.|__)'
-      UNION ALL
-      SELECT ''
-    )
-    SELECT name || part || entry
-    FROM folders, unnest(ARRAY['', 'patches/']) AS part,
-         pg_ls_dir(path || '/' || name || part, true, false) AS entry
-    WHERE entry ~* '^[^.].*\.json$'
-    ORDER BY name = '', name COLLATE "C", part, entry COLLATE "C"
-  LOOP
-    DECLARE
-      content jsonb;
-    BEGIN
-      BEGIN
-        content := ltrim(pg_read_file(path || '/' || file), U&'\FEFF');
-      EXCEPTION WHEN data_exception THEN
-        RAISE EXCEPTION 'file "%" is not JSON in UTF-8: %', file, SQLERRM USING ERRCODE = SQLSTATE;
-      END;
-      RETURN QUERY SELECT file, * FROM metagraph.load_model(content, tenant);
-    END;
-  END LOOP;
-  IF file IS NULL THEN
+  -- A missing tenant or level is no fault of the first file.
+  PERFORM FROM metagraph.load_model('{"patches": []}', tenant);
+
+  WITH folders (name) AS (
+    SELECT entry || '/' FROM pg_ls_dir(path) AS entry
+    WHERE (pg_stat_file(path || '/' || entry, true)).isdir
+      AND entry <> 'patches' AND entry !~ '^(\.|__)'
+    UNION ALL
+    SELECT ''
+  )
+  SELECT array_agg(name || part || entry
+                   ORDER BY name = '', name COLLATE "C", part, entry COLLATE "C")
+  INTO files
+  FROM folders, unnest(ARRAY['', 'patches/']) AS part,
+       pg_ls_dir(path || '/' || name || part, true, false) AS entry
+  WHERE entry ~* '^[^.].*\.json$';
+  IF files IS NULL THEN
     RAISE EXCEPTION 'folder "%" has no model files', path USING ERRCODE = 'undefined_file';
   END IF;
+
+  -- One block for all the files, because each block that writes is a subtransaction.
+  BEGIN
+    FOREACH file IN ARRAY files LOOP
+      RETURN QUERY SELECT file, * FROM metagraph.load_model(
+        ltrim(pg_read_file(path || '/' || file), U&'\FEFF')::jsonb, tenant);
+    END LOOP;
+  EXCEPTION WHEN OTHERS THEN
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT,
+                            context = PG_EXCEPTION_CONTEXT;
+    message := format('file "%s"%s: %s', file,
+                      substring(context FROM '^JSON data(, line \d+)'), SQLERRM);
+    IF SQLSTATE = '22021' THEN
+      hint := 'Save the file as UTF-8.';
+    END IF;
+    -- RAISE cannot be told to leave out a field, and would show an empty one.
+    IF detail <> '' AND hint <> '' THEN
+      RAISE USING ERRCODE = SQLSTATE, MESSAGE = message, DETAIL = detail, HINT = hint;
+    ELSIF detail <> '' THEN
+      RAISE USING ERRCODE = SQLSTATE, MESSAGE = message, DETAIL = detail;
+    ELSIF hint <> '' THEN
+      RAISE USING ERRCODE = SQLSTATE, MESSAGE = message, HINT = hint;
+    END IF;
+    RAISE USING ERRCODE = SQLSTATE, MESSAGE = message;
+  END;
 END
 $$;
 COMMENT ON FUNCTION load_model_folder IS

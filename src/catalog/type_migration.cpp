@@ -229,7 +229,8 @@ void check_instances(Session& session, const types::Registry& next) {
     }
     for (const Attribute& then : before.attributes) {
       const Attribute* now = after->attribute(then.name());
-      if (now != nullptr && now->links.empty() != then.links.empty() &&
+      // An end that a new attribute hides keeps its edges, which the other end still shows.
+      if (then.declared && now != nullptr && now->links.empty() != then.links.empty() &&
           has_entities(session, before)) {
         throw Error(
             Code::TypeInUse,

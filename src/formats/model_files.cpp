@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -68,6 +69,15 @@ Outcome apply_definition(const types::Registry& current, types::TypeDef def, typ
   return Outcome::Updated;
 }
 
+void note_warnings(const types::Problems& warnings, std::vector<ModelStep>& steps) {
+  std::unordered_map<std::string_view, std::string> by_type;
+  for (const types::Problem& warning : warnings) {
+    std::string& text = by_type[warning.type_name];
+    text += cat(text.empty() ? "" : "; ", warning.message);
+  }
+  for (ModelStep& step : steps) step.message = by_type[step.type_name];
+}
+
 ModelResult apply_definitions(const RegistryPtr& current, json::Value file,
                               const types::Author& author) {
   types::Problems problems;
@@ -90,6 +100,7 @@ ModelResult apply_definitions(const RegistryPtr& current, json::Value file,
   const types::Change change = draft.finish();
   types::throw_first_error(change.problems);
   result.registry = change.registry;
+  note_warnings(change.problems, result.steps);
   return result;
 }
 

@@ -24,6 +24,7 @@ TypeDefs definitions_in(json::Value document) {
   types::Problems problems;
   TypeDefs defs = types::read_definitions(document, problems);
   types::throw_first_error(problems);
+  for (const types::Problem& problem : problems) warn(problem.message, problem.hint);
   return defs;
 }
 
@@ -61,8 +62,9 @@ std::vector<std::string> names_in(json::Value document) {
     for (types::TypeDef& def : definitions_in(document)) names.push_back(std::move(def.name));
   }
   for (const json::Value name : document.elements()) {
-    if (!name.is_string())
+    if (!name.is_string()) {
       throw Error(Code::BadRequest, cat(json::excerpt(name), " is not a type's name"));
+    }
     names.emplace_back(name.text());
   }
   return names;
