@@ -10,6 +10,8 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/link_writer.h"
 #include "metagraph/catalog/upsert.h"
+#include "metagraph/graph/cells.h"
+#include "metagraph/graph/values.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -143,7 +145,8 @@ class Loader {
   }
 
   bool write_batch(Session& session, std::vector<Candidate>& candidates, Pass pass) {
-    const UpsertOptions options = options_for(pass, session.types());
+    if (candidates.empty()) return true;
+    const UpsertOptions options = options_for(pass, session.types(), candidates.front().number);
     for (;;) {
       std::vector<Request> requests(candidates.size());
       std::ranges::transform(candidates, requests.begin(), &Candidate::request);
@@ -166,15 +169,23 @@ class Loader {
       } else if (editor.commit(options_.keep_guids ? graph::Origin::Import
                                                    : graph::Origin::Entities)) {
         count(candidates, plan, pass);
+        if (pass == Pass::Entities) note_deletions(editor, plan, candidates);
         return true;
       }
     }
   }
 
-  UpsertOptions options_for(Pass pass, const types::Registry& types) const {
+  UpsertOptions options_for(Pass pass, const types::Registry& types, std::int64_t first_row) const {
     UpsertOptions options{options_.keep_guids, WhenMissing::Skip};
     if (options_.keep_guids) return options;
-    if (pass == Pass::Complete) options.when_missing = WhenMissing::Fail;
+    if (pass == Pass::Complete) {
+      // The target was there when the row was first written, and a later row has dropped it.
+      options.may_skip = [this, first_row](const Reference& reference) {
+        if (reference.name.values.empty()) return false;
+        const auto found = deleted_by_.find(stable_hash(reference.name.values[0].key).low);
+        return found != deleted_by_.end() && found->second >= first_row;
+      };
+    }
     if (options_.report_errors && (pass == Pass::Rehearse || pass == Pass::Entities)) {
       options.may_skip = [this, &types](const Reference& reference) {
         return promises_.covers(reference, types, rejected_);
@@ -183,10 +194,23 @@ class Loader {
     return options;
   }
 
+  void note_deletions(Editor& editor, const UpsertPlan& plan, std::span<const Candidate> batch) {
+    for (const graph::Record& record : plan.mutations.deleted) {
+      for (const types::Attribute* attribute : editor.type_of(record).unique_attributes) {
+        const Bytes value = graph::find_field(record.attributes, attribute->symbol);
+        if (value.empty()) continue;
+        const Bytes key = graph::unique_key(attribute->symbol, value, editor.arena());
+        deleted_by_[stable_hash(key).low] = batch.back().number;
+      }
+    }
+  }
+
   void count(std::span<const Candidate> candidates, const UpsertPlan& plan, Pass pass) {
     report_.deleted += std::ssize(plan.mutations.deleted);
     skipped_any_ = skipped_any_ || plan.skipped_references > 0;
-    if (pass == Pass::Complete) report_.skipped_references += plan.skipped_references;
+    if (pass == Pass::Complete && options_.keep_guids) {
+      report_.skipped_references += plan.skipped_references;
+    }
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       for (std::size_t item = 0; item < plan.written[i].size(); ++item) {
         const Place place(candidates[i].number, item);
@@ -237,6 +261,8 @@ class Loader {
   Arena arena_;
   std::pmr::unordered_set<std::int64_t> rejected_{&arena_};
   std::pmr::map<Place, Guid> nameless_{&arena_};
+  // By the hash of a unique value: the last row of the batch that deleted its entity.
+  std::pmr::map<std::uint64_t, std::int64_t> deleted_by_{&arena_};
   std::pmr::set<Place> unchanged_{&arena_};  // So far, but for references that were skipped.
 };
 

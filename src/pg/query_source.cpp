@@ -13,10 +13,35 @@ namespace {
 constexpr std::size_t kBatchBytes = std::size_t{256} << 10U;
 constexpr std::size_t kBatchRows = 1000;
 
+// A file's byte order mark ends up in its first line.
+bool is_blank(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
+json::Value parse_row(std::string_view text, Arena& arena) {
+  try {
+    return json::parse(text, arena);
+  } catch (const Error& error) {
+    if (error.code() != Code::BadRequest) throw;
+    throw Error(error.code(), cat(error.message(), " in ", in_quotes(text)),
+                "Each row must be one whole JSON document.");
+  }
+}
+
 }  // namespace
 
 QuerySource::QuerySource(std::string tenant, const std::string& query)
     : tenant_(std::move(tenant)) {
+  if (is_blank(query)) throw Error(Code::InvalidParameters, "the query is empty");
+  // The server would only report a syntax error at the first brace or slash.
+  if (std::string_view("{[/").find(query[0]) != std::string_view::npos &&
+      !query.starts_with("/*")) {
+    throw Error(
+        Code::InvalidParameters, cat(in_quotes(query), " is not a query"),
+        "Give a document to metagraph.upsert(). Copy a file into a table, and select that.");
+  }
   guarded([&] {
     batch_memory_ =
         AllocSetContextCreate(CurrentMemoryContext, "metagraph load", ALLOCSET_DEFAULT_SIZES);
@@ -54,8 +79,8 @@ std::vector<catalog::Row> QuerySource::next_batch() {
   for (std::size_t bytes = 0; bytes < kBatchBytes && batch_.size() < kBatchRows;) {
     RawRow row;
     if (!(replaying_ ? fetch_set_aside(row) : fetch(row))) break;
-    const bool is_blank_line = !is_jsonb_ && row.state == RawRow::State::Present &&
-                               row.content.find_first_not_of(" \t\r\n") == std::string_view::npos;
+    const bool is_blank_line =
+        !is_jsonb_ && row.state == RawRow::State::Present && is_blank(row.content);
     bytes += batch_.empty() && is_blank_line ? 0 : row.content.size();
     if (!is_blank_line) batch_.push_back(row);
   }
@@ -134,10 +159,13 @@ bool QuerySource::fetch_set_aside(RawRow& row) {
 }
 
 catalog::Document QuerySource::read(const RawRow& row, Arena& arena) const {
-  if (row.state == RawRow::State::Null)
-    throw Error(Code::InvalidParameters, "the document is null");
+  if (row.state == RawRow::State::Null) {
+    throw Error(
+        Code::InvalidParameters, "the document is null",
+        is_jsonb_ ? "" : "COPY reads a blank line as null, unless FORCE_NOT_NULL is given.");
+  }
   if (row.state == RawRow::State::TooLarge) throw_document_too_large();
-  if (!is_jsonb_) return formats::read_document(json::parse(row.content, arena));
+  if (!is_jsonb_) return formats::read_document(parse_row(row.content, arena));
   return formats::read_document(guarded([&] {
     return json_of(*reinterpret_cast<const JsonbContainer*>(row.content.data()), arena);
   }));
