@@ -13,7 +13,8 @@ SETUP = """
     SELECT metagraph.create_tenant('other', models => '{}');
     SELECT metagraph.create_tenant('Sales EU', shards => 3, models => '{base}');
     SET metagraph.tenant = 'Sales EU';
-    SELECT metagraph.create_types('{"entityDefs": [{"name": "report", "superTypes": ["DataSet"]}]}');
+    SELECT metagraph.create_types(
+      '{"entityDefs": [{"name": "report", "superTypes": ["DataSet"]}]}');
     SELECT metagraph.load($$ SELECT jsonb_build_object('typeName', 'report', 'attributes',
       jsonb_build_object('qualifiedName', 'r' || i, 'name', 'größe ' || i))
       FROM generate_series(1, 50) AS i $$);
