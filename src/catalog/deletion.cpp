@@ -1,6 +1,8 @@
 #include "metagraph/catalog/deletion.h"
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
@@ -32,7 +34,7 @@ class Cascade {
     add(sole_producers());
     for (std::size_t next = 0; next < victims_.size();) {
       const std::size_t level_end = victims_.size();
-      load_edges(std::span(victims_).subspan(next));
+      load_dependents(std::span(victims_).subspan(next));
       std::vector<VertexId> dependents;
       for (; next < level_end; ++next) {
         const Record& victim = *victims_[next];
@@ -55,15 +57,21 @@ class Cascade {
     }
   }
 
-  void load_edges(std::span<const Record* const> records) {
+  void load_dependents(std::span<const Record* const> records) {
     std::vector<EdgeQuery> queries;
+    std::vector<Guid> softly_owned;
     for (const Record* record : records) {
+      for (const types::Attribute& attribute : editor_.type_of(*record).attributes) {
+        if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
+        std::ranges::copy(soft_targets(attribute, *record), std::back_inserter(softly_owned));
+      }
       queries.push_back({.vertex = record->id});
       if (purging_ || editor_.type_of(*record).internal) {
         queries.push_back({.vertex = record->id, .deleted = true});
       }
     }
     graph_.load_edges(queries);
+    graph_.load_guids(softly_owned);
   }
 
   // The far ends of each vertex's output edges, in any state.
@@ -136,9 +144,7 @@ class Cascade {
 
   void add_soft_dependents(const Record& victim, const types::Attribute& attribute,
                            std::vector<VertexId>& dependents) {
-    const std::vector<Guid> guids = soft_targets(attribute, victim);
-    graph_.load_guids(guids);
-    for (const Guid& guid : guids) {
+    for (const Guid& guid : soft_targets(attribute, victim)) {
       if (const Record* target = graph_.find(guid)) dependents.push_back(target->id);
     }
   }
@@ -156,23 +162,48 @@ void check_inverses(Editor& editor, std::span<const Record* const> victims) {
   std::unordered_set<VertexId> doomed;
   for (const Record* victim : victims) doomed.insert(victim->id);
   const auto is_doomed = [&](const LinkedEdge& linked) { return doomed.contains(linked.far()); };
+
+  struct Loss {
+    const Record* victim;
+    const types::Attribute* attribute;
+    LinkedEdge linked;
+    const types::Attribute* mandatory_inverse = nullptr;
+  };
+  std::vector<Loss> losses;
+  std::vector<VertexId> survivors;
   for (const Record* victim : victims) {
     for (const types::Attribute& attribute : editor.type_of(*victim).attributes) {
-      if (!attribute.def->inverse_ref || attribute.links.empty()) continue;
+      if (!attribute.def->inverse_ref) continue;
       for (const LinkedEdge& linked : editor.edges_of(*victim, attribute)) {
         if (is_doomed(linked)) continue;
-        const Record& survivor = editor.graph().record(linked.far());
-        const types::Type& type = editor.type_of(survivor);
-        const types::Attribute* inverse = inverse_attribute(attribute, *linked.lane.link, type);
-        if (inverse == nullptr || inverse->def->is_optional || survivor.deleted) continue;
-        editor.graph().require_lock(survivor.id, kcv::LockMode::Edit);
-        if (!std::ranges::all_of(editor.edges_of(survivor, *inverse), is_doomed)) continue;
-        throw Error(Code::MandatoryReferenceEmptied,
-                    cat("deleting ", describe(editor.type_of(*victim), *victim),
-                        " would empty the mandatory attribute ", in_quotes(inverse->name()), " of ",
-                        describe(type, survivor)));
+        losses.push_back({victim, &attribute, linked});
+        survivors.push_back(linked.far());
       }
     }
+  }
+  editor.graph().load_records(survivors);
+
+  std::vector<EdgeQuery> queries;
+  for (Loss& loss : losses) {
+    const Record& survivor = editor.graph().record(loss.linked.far());
+    const types::Attribute* inverse =
+        inverse_attribute(*loss.attribute, *loss.linked.lane.link, editor.type_of(survivor));
+    if (inverse == nullptr || inverse->def->is_optional || survivor.deleted) continue;
+    loss.mandatory_inverse = inverse;
+    for (const Lane& lane : lanes_of(*inverse)) queries.push_back(lane.query(survivor.id));
+  }
+  editor.graph().load_edges(queries);
+
+  std::set<std::pair<VertexId, const types::Attribute*>> checked;
+  for (const auto& [victim, attribute, linked, inverse] : losses) {
+    if (inverse == nullptr || !checked.emplace(linked.far(), inverse).second) continue;
+    const Record& survivor = editor.graph().record(linked.far());
+    editor.graph().require_lock(survivor.id, kcv::LockMode::Edit);
+    if (!std::ranges::all_of(editor.edges_of(survivor, *inverse), is_doomed)) continue;
+    throw Error(Code::MandatoryReferenceEmptied,
+                cat("deleting ", describe(editor.type_of(*victim), *victim),
+                    " would empty the mandatory attribute ", in_quotes(inverse->name()), " of ",
+                    describe(editor.type_of(survivor), survivor)));
   }
 }
 

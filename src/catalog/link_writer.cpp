@@ -34,6 +34,12 @@ EdgeQuery between(const Lane& lane, const VertexId& holder, const VertexId& far,
   return query;
 }
 
+// A symmetric link's edge may have been made from either end.
+std::vector<Lane> both_ways(const Lane& lane) {
+  if (!lane.link->symmetric) return {lane};
+  return {lane, {lane.link, graph::opposite(lane.direction)}};
+}
+
 // The link through which `inverse` refers back to an entity of `holder_type`.
 const Link& inverse_link(const Attribute& inverse, const types::Type& holder_type) {
   const auto found = std::ranges::find_if(inverse.links, [&](const Link& link) {
@@ -160,23 +166,41 @@ void LinkWriter::load(std::span<const LinkValue> values) {
   for (const LinkValue& value : values) add_needs(value, needs);
   graph_.load_edges(needs.edges);
   graph_.load_edge_guids(needs.edge_guids);
-  for (const EdgeQuery& single : needs.singles) {
-    for (const Edge* edge : graph_.edges(single))
-      needs.records.push_back(edge->far(single.direction));
+  for (const auto& [far, attribute] : needs.singles) {
+    for (const LinkedEdge& linked : editor_.edges_of(*far, *attribute)) {
+      needs.departures.push_back({far, attribute, linked});
+    }
   }
-  graph_.load_records(needs.records);
+  load_departures(needs.departures);
+}
+
+// Fetches what disconnect() needs.
+void LinkWriter::load_departures(std::span<const Departure> departures) {
+  std::vector<VertexId> far_ends;
+  for (const Departure& each : departures) far_ends.push_back(each.linked.far());
+  graph_.load_records(far_ends);
+  std::vector<EdgeQuery> opposites;
+  for (const auto& [holder, attribute, linked] : departures) {
+    const types::Type& far_type = editor_.type_of(graph_.record(linked.far()));
+    const Attribute* inverse = inverse_attribute(*attribute, *linked.lane.link, far_type);
+    if (inverse == nullptr) continue;
+    for (const Lane& lane : lanes_of(*inverse)) {
+      opposites.push_back(between(lane, linked.far(), holder->id, false));
+    }
+  }
+  graph_.load_edges(opposites);
 }
 
 // Asks only for what a change would need, so that sending the same again stays cheap.
 void LinkWriter::add_needs(const LinkValue& value, Needs& needs) {
   const VertexId& holder = value.holder->id;
-  const auto need_far_side = [&](const Attribute* attribute, const VertexId& far, bool is_inverse) {
+  const auto need_far_side = [&](const Attribute* attribute, const Record& far, bool is_inverse) {
     if (attribute == nullptr || !(is_single(*attribute) || is_inverse)) return;
     for (const Lane& lane : lanes_of(*attribute)) {
-      needs.edges.push_back(is_single(*attribute) ? lane.query(far)
-                                                  : between(lane, far, holder, false));
-      if (is_single(*attribute)) needs.singles.push_back(needs.edges.back());
+      needs.edges.push_back(is_single(*attribute) ? lane.query(far.id)
+                                                  : between(lane, far.id, holder, false));
     }
+    if (is_single(*attribute)) needs.singles.emplace_back(&far, attribute);
   };
 
   Existing existing(editor_.edges_of(*value.holder, *value.attribute));
@@ -186,13 +210,17 @@ void LinkWriter::add_needs(const LinkValue& value, Needs& needs) {
       needs.edge_guids.push_back(*wish.guid);
     if (found) continue;
     const types::Type& far_type = editor_.type_of(*wish.far);
-    need_far_side(far_attribute(*wish.link, far_type), wish.far->id, false);
-    need_far_side(inverse_attribute(*value.attribute, *wish.link, far_type), wish.far->id, true);
+    need_far_side(far_attribute(*wish.link, far_type), *wish.far, false);
+    need_far_side(inverse_attribute(*value.attribute, *wish.link, far_type), *wish.far, true);
     if (is_import_ || wish.far->deleted || value.holder->deleted) {
-      needs.edges.push_back(between(wish.lane(), holder, wish.far->id, true));
+      for (const Lane& lane : both_ways(wish.lane())) {
+        needs.edges.push_back(between(lane, holder, wish.far->id, true));
+      }
     }
   }
-  for (const LinkedEdge& leaving : existing.rest()) needs.records.push_back(leaving.far());
+  for (const LinkedEdge& leaving : existing.rest()) {
+    needs.departures.push_back({value.holder, value.attribute, leaving});
+  }
 }
 
 void LinkWriter::write(const LinkValue& value) {
@@ -234,25 +262,29 @@ LinkedEdge LinkWriter::fulfil(const LinkValue& value, const Wish& wish) {
   edge.slot = wish.slot;
   if (is_import_) edge.deleted = wish.deleted.value_or(edge.deleted);
 
-  const Edge* former = is_import_ || edge.deleted ? former_edge(holder, wish) : nullptr;
-  if (former != nullptr && edge.deleted) return {former, wish.lane()};
   if (!edge.deleted) {
     if (const Attribute* other_end = far_attribute(*wish.link, editor_.type_of(*wish.far))) {
       make_room(*wish.far, *other_end, holder);
     }
   }
-  if (former != nullptr) {
-    Edge revived = *former;
-    revived.deleted = false;
-    graph_.update_edge(*former, revived);
-  } else {
+  std::optional<LinkedEdge> linked;
+  if (!edge.deleted) {
+    linked =
+        take_back(holder, wish.link_is_named ? both_ways(wish.lane()) : lanes_of(*value.attribute),
+                  *wish.far, wish.slot);
+  }
+  if (!linked && (is_import_ || edge.deleted)) linked = former_edge(holder, wish);
+  if (!linked) {
     const bool keeps_guid = wish.guid && graph_.relationship(*wish.guid) == nullptr;
     edge.guid = keeps_guid ? *wish.guid : graph_.new_edge_guid(edge.from, edge.to);
     edge.attributes = sent_attributes(wish, {}, true);
+    linked = {&add(edge), wish.lane()};
   }
-  const LinkedEdge added{former != nullptr ? former : &graph_.add_edge(edge), wish.lane()};
-  if (!edge.deleted) note_connected(holder, *value.attribute, added);
-  return added;
+  if (!edge.deleted) {
+    set_deleted(*linked->edge, false);
+    note_connected(holder, *value.attribute, *linked);
+  }
+  return *linked;
 }
 
 Edge LinkWriter::new_edge(const Record& holder, const Link& link, const Record& far) {
@@ -265,14 +297,13 @@ Edge LinkWriter::new_edge(const Record& holder, const Link& link, const Record& 
 }
 
 // The deleted edge that a wish means, if any.
-const Edge* LinkWriter::former_edge(const Record& holder, const Wish& wish) {
-  for (const Lane& lane : {wish.lane(), Lane{wish.link, graph::opposite(wish.link->direction)}}) {
+std::optional<LinkedEdge> LinkWriter::former_edge(const Record& holder, const Wish& wish) {
+  for (const Lane& lane : both_ways(wish.lane())) {
     for (const Edge* edge : graph_.edges(between(lane, holder.id, wish.far->id, true))) {
-      if (edge->slot == wish.slot && (!wish.guid || wish.guid == edge->guid)) return edge;
+      if (edge->slot == wish.slot && (!wish.guid || wish.guid == edge->guid)) return {{edge, lane}};
     }
-    if (!wish.link->symmetric) break;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {
@@ -314,7 +345,7 @@ void LinkWriter::note_connected(const Record& holder, const Attribute& attribute
                                 const LinkedEdge& added) {
   const Link& link = *added.lane.link;
   const Record& far = graph_.record(added.far());
-  neighbours_.push_back(far.id);
+  touched_.emplace_back(far.id, added.edge);
   if (link.owned) adoptions_.emplace(far.id, added.edge);
   if (link.relationship != nullptr && link.relationship->end_links[1 - link.end].owned) {
     adoptions_.emplace(holder.id, added.edge);
@@ -331,9 +362,12 @@ void LinkWriter::add_inverse(const Record& far, const Attribute& inverse, const 
   Edge edge = new_edge(far, link, holder);
   if (edge.deleted || inverse.type->kind == types::Kind::Map) return;
   make_room(far, inverse, holder);
-  edge.guid = graph_.new_edge_guid(edge.from, edge.to);
-  const Edge& added = graph_.add_edge(edge);
-  if (link.owned) adoptions_.emplace(holder.id, &added);
+  std::optional<LinkedEdge> linked = take_back(far, {&lane, 1}, holder, {});
+  if (!linked) {
+    edge.guid = graph_.new_edge_guid(edge.from, edge.to);
+    linked = {&add(edge), lane};
+  }
+  if (link.owned) adoptions_.emplace(holder.id, linked->edge);
 }
 
 void LinkWriter::disconnect(const Record& holder, const Attribute& attribute,
@@ -342,18 +376,68 @@ void LinkWriter::disconnect(const Record& holder, const Attribute& attribute,
   const Record& far = graph_.record(linked.far());
   drop(*linked.edge);
   if (link.owned) released_.push_back(far.id);
-  if (editor_.types().symbols().name(link.label).starts_with("r:")) neighbours_.push_back(far.id);
+  if (editor_.types().symbols().name(link.label).starts_with("r:")) {
+    touched_.emplace_back(far.id, linked.edge);
+  }
   if (const Attribute* inverse = inverse_attribute(attribute, link, editor_.type_of(far))) {
     for (const Lane& lane : lanes_of(*inverse)) {
       for (const Edge* edge : graph_.edges(between(lane, far.id, holder.id, false))) drop(*edge);
     }
-    neighbours_.push_back(far.id);
+    touched_.emplace_back(far.id, linked.edge);
   }
 }
 
+const Edge& LinkWriter::add(const Edge& edge) {
+  return *added_.emplace_back(&graph_.add_edge(edge));
+}
+
+void LinkWriter::set_deleted(const Edge& edge, bool deleted) {
+  Edge changed = edge;
+  changed.deleted = deleted;
+  graph_.update_edge(edge, changed);
+}
+
 void LinkWriter::drop(const Edge& edge) {
-  dropped_.insert(&edge);
-  editor_.delete_edge(edge);
+  if (dropped_.insert(&edge).second) dropped_by_ends_.emplace(std::pair(edge.from, edge.to), &edge);
+  ever_dropped_.insert(&edge);
+  set_deleted(edge, true);
+}
+
+// Undoes the drop of such an edge, if there was one.
+std::optional<LinkedEdge> LinkWriter::take_back(const Record& holder, std::span<const Lane> lanes,
+                                                const Record& far, Bytes slot) {
+  for (const Lane& lane : lanes) {
+    const bool outgoing = lane.direction == Direction::Out;
+    const auto [first, last] = dropped_by_ends_.equal_range(
+        outgoing ? std::pair(holder.id, far.id) : std::pair(far.id, holder.id));
+    for (auto each = first; each != last; ++each) {
+      const Edge* edge = each->second;
+      if (edge->label != lane.link->label || edge->slot != slot) continue;
+      dropped_by_ends_.erase(each);
+      dropped_.erase(edge);
+      set_deleted(*edge, false);
+      return {{edge, lane}};
+    }
+  }
+  return std::nullopt;
+}
+
+void LinkWriter::finish() {
+  for (const auto& [ends, edge] : dropped_by_ends_) {
+    checkpoint();
+    editor_.delete_edge(*edge);
+  }
+  // One that came and went within the plan leaves no trace.
+  for (const Edge* edge : added_) {
+    if (dropped_.contains(edge)) graph_.remove_edge(*edge);
+  }
+  std::unordered_set<const Edge*> came;
+  if (!ever_dropped_.empty()) came.insert(added_.begin(), added_.end());
+  for (const auto& [far, edge] : touched_) {
+    const bool undone =
+        ever_dropped_.contains(edge) && came.contains(edge) == dropped_.contains(edge);
+    if (!undone) neighbours_.push_back(far);
+  }
 }
 
 // Numbers the edges only if they would not be listed as sent anyway. A set keeps the order that it

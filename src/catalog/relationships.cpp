@@ -68,7 +68,8 @@ void check_end_is_free(Editor& editor, const types::Link& link, const Record& ho
                        const Record& far) {
   const types::Type& relationship = *link.relationship;
   const types::Type& type = editor.type_of(holder);
-  const types::Attribute* attribute = type.attribute(relationship.def.ends[link.end].name);
+  const std::string& end_name = relationship.def.ends[link.end].name;
+  const types::Attribute* attribute = type.attribute(end_name);
   // Another attribute may hide the end.
   const bool shown = attribute != nullptr && attribute->is_relationship();
   const bool single = shown && is_single(*attribute);
@@ -83,8 +84,8 @@ void check_end_is_free(Editor& editor, const types::Link& link, const Record& ho
       const Record& other = editor.graph().record(edge->far(lane.direction));
       throw Error(
           Code::RelationshipExists,
-          cat("attribute ", in_quotes(attribute->name()), " of ", describe(type, holder),
-              " refers to ", describe(editor.type_of(other), other), " already"),
+          cat("attribute ", in_quotes(end_name), " of ", describe(type, holder), " refers to ",
+              describe(editor.type_of(other), other), " already"),
           other.id == far.id ? "" : cat("Delete relationship ", edge->guid.to_string(), " first."));
     }
   }

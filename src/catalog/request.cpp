@@ -192,8 +192,9 @@ Request make_request(const Document& document, const types::Registry& types, boo
 Error about(const EntityInput& entity, const Error& error) {
   const std::string target = entity.target ? entity.target->to_string() : "";
   std::string place = entity.type_name.empty() ? "entity" : abridged(entity.type_name);
-  for (const std::string_view name : {entity.attributes["qualifiedName"].text(), Bytes(target),
-                                      entity.attributes["name"].text(), entity.guid}) {
+  for (const std::string_view name :
+       {entity.target_name, entity.attributes["qualifiedName"].text(), Bytes(target),
+        entity.attributes["name"].text(), entity.guid}) {
     if (!name.empty()) return error.within(cat(place, ' ', in_quotes(name)));
   }
   return error.within(place);

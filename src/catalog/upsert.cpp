@@ -39,9 +39,10 @@ Mutations patch(Session& session, const Guid& guid, Document document, Omissions
   EntityInput& entity = document.entities.front();
   entity.target = guid;
   entity.partial = true;
-  if (entity.type_name.empty()) {
-    entity.type_name = session.types().at(read_record(session, guid, arena).type).name();
-  }
+  const graph::Record stored = read_record(session, guid, arena);
+  const types::Type& type = session.types().at(stored.type);
+  entity.target_name = qualified_name(type, stored).value_or("");
+  if (entity.type_name.empty()) entity.type_name = type.name();
   return upsert(session, document, {}, omissions, arena);
 }
 

@@ -325,6 +325,7 @@ class UpsertPlanner {
         }
       });
     }
+    links_.finish();
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (senders[i]->effect == Effect::Unchanged &&
           links_.has_changed(*values[i].holder, *values[i].attribute)) {

@@ -92,8 +92,11 @@ json::Value EntityWriter::full(const catalog::Entity& entity, const catalog::Rea
           if (!attribute.declared && related.linked.edge->deleted && !related.far->deleted) {
             return json::Value();
           }
-          return object_id(*related.far, attribute.declared && !related.linked.lane.link->owned)
-              .value();
+          json::Object id =
+              object_id(*related.far, attribute.declared && !related.linked.lane.link->owned);
+          // Unmarked, a removed reference would return when the entity is sent back.
+          if (related.linked.edge->deleted) id.add("relationshipStatus", status_of(true));
+          return id.value();
         }));
   }
 

@@ -38,6 +38,12 @@ class Scanner {
     return taken.size() <= 6 &&
            std::from_chars(taken.begin(), taken.end(), value).ec == std::errc();
   }
+  bool two_digits(int& value) {
+    Scanner pair(rest_.substr(0, 2));
+    if (rest_.size() < 2 || !pair.number(value) || !pair.done()) return false;
+    rest_.remove_prefix(2);
+    return true;
+  }
 
  private:
   std::string_view rest_;
@@ -117,10 +123,9 @@ std::optional<std::chrono::minutes> parse_zone(Scanner& scanner) {
   const bool west = scanner.skip("-");
   int hours = 0;
   int minutes = 0;
-  if (!(west || scanner.skip("+")) || !scanner.number(hours) || hours > 23 ||
-      (scanner.skip(":") && !scanner.number(minutes)) || !scanner.done()) {
-    return std::nullopt;
-  }
+  if (!(west || scanner.skip("+")) || !scanner.two_digits(hours)) return std::nullopt;
+  if ((scanner.skip(":") || !scanner.done()) && !scanner.two_digits(minutes)) return std::nullopt;
+  if (hours > 23 || minutes > 59 || !scanner.done()) return std::nullopt;
   return std::chrono::minutes((hours * 60 + minutes) * (west ? -1 : 1));
 }
 

@@ -48,6 +48,7 @@ void IgnoredAttributes::add(const Type& type, std::string_view name) {
 }
 
 bool equivalent(const Attribute& attribute, Bytes a, Bytes b) {
+  if (a == b) return true;
   if (attribute.def->cardinality == Cardinality::Set) return same_members(a, b);
   return (a.empty() && is_empty_map(b)) || (b.empty() && is_empty_map(a));
 }
@@ -108,7 +109,9 @@ void ValueEncoder::put_fields(std::string& out, const Type& type, json::Value se
     if (!attribute.def->is_optional && rules_.require_mandatory && (cleared || lacking)) {
       fail(Code::MissingValue, "a value is mandatory");
     }
-    if (cleared ? !rules_.keep_nulls : given == nullptr && fills_defaults && before.empty()) {
+    // A null over a null is no change, or an entity that is read and sent back would gain zeros.
+    const bool resets = cleared && !rules_.keep_nulls && (is_new || !before.empty());
+    if (resets || (given == nullptr && fills_defaults && before.empty())) {
       put_default(encoded, attribute);
     }
     const bool keeps = (given == nullptr && encoded.empty()) ||

@@ -42,6 +42,8 @@ struct EntityInput {
   bool has_classifications = false;
   std::int64_t version = 0;
   SystemFields system;
+  /// The qualified name that `target` has, for messages.
+  std::string_view target_name;
 };
 
 /// Temporary guids mean something only within one document.

@@ -1,6 +1,8 @@
 // Makes the edges of reference attributes match what was sent.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -33,6 +35,8 @@ class LinkWriter {
   /// Fetches in a few batches what write() needs for these values.
   void load(std::span<const LinkValue> values);
   void write(const LinkValue& value);
+  /// After the last write(), and before the functions below.
+  void finish();
 
   /// Whether the plan has changed any edge of the attribute, from either end.
   bool has_changed(const graph::Record& holder, const types::Attribute& attribute);
@@ -45,19 +49,27 @@ class LinkWriter {
   struct Wish;
   class Existing;
 
+  struct Departure {
+    const graph::Record* holder;
+    const types::Attribute* attribute;
+    LinkedEdge linked;
+  };
+
   struct Needs {
     std::vector<graph::EdgeQuery> edges;
-    std::vector<graph::EdgeQuery> singles;  // Those whose far ends may have to make room.
-    std::vector<graph::VertexId> records;
+    // Single attributes of far ends, which may have to make room.
+    std::vector<std::pair<const graph::Record*, const types::Attribute*>> singles;
+    std::vector<Departure> departures;
     std::vector<Guid> edge_guids;
   };
 
   std::vector<Wish> wishes_of(const LinkValue& value) const;
   void add_needs(const LinkValue& value, Needs& needs);
+  void load_departures(std::span<const Departure> departures);
   LinkedEdge fulfil(const LinkValue& value, const Wish& wish);
   graph::Edge new_edge(const graph::Record& holder, const types::Link& link,
                        const graph::Record& far);
-  const graph::Edge* former_edge(const graph::Record& holder, const Wish& wish);
+  std::optional<LinkedEdge> former_edge(const graph::Record& holder, const Wish& wish);
   Bytes sent_attributes(const Wish& wish, Bytes stored, bool is_new);
   void import_details(const graph::Edge& edge, const Wish& wish);
   void make_room(const graph::Record& far, const types::Attribute& attribute,
@@ -68,7 +80,11 @@ class LinkWriter {
                    const graph::Record& holder);
   void disconnect(const graph::Record& holder, const types::Attribute& attribute,
                   const LinkedEdge& linked);
+  const graph::Edge& add(const graph::Edge& edge);
   void drop(const graph::Edge& edge);
+  void set_deleted(const graph::Edge& edge, bool deleted);
+  std::optional<LinkedEdge> take_back(const graph::Record& holder, std::span<const Lane> lanes,
+                                      const graph::Record& far, Bytes slot);
   void keep_order(const LinkValue& value, std::span<const LinkedEdge> sent);
 
   Editor& editor_;
@@ -78,7 +94,13 @@ class LinkWriter {
   std::vector<graph::VertexId> neighbours_;
   std::vector<graph::VertexId> released_;
   std::unordered_multimap<graph::VertexId, const graph::Edge*> adoptions_;
+  // A later value may ask for a dropped edge again, so each keeps its former stamp until finish().
   std::unordered_set<const graph::Edge*> dropped_;
+  std::unordered_set<const graph::Edge*> ever_dropped_;
+  std::multimap<std::pair<graph::VertexId, graph::VertexId>, const graph::Edge*> dropped_by_ends_;
+  std::vector<const graph::Edge*> added_;
+  // Far ends that count as updated if their edge ends up changed.
+  std::vector<std::pair<graph::VertexId, const graph::Edge*>> touched_;
 };
 
 }  // namespace metagraph::catalog
