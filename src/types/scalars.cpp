@@ -129,7 +129,8 @@ std::optional<std::chrono::minutes> parse_zone(Scanner& scanner) {
   return std::chrono::minutes((hours * 60 + minutes) * (west ? -1 : 1));
 }
 
-// ISO 8601, as both Atlas and to_jsonb() write it. Fields that are too large roll over.
+// ISO 8601, as both Atlas and to_jsonb() write it. Fields that are too large roll over in Atlas's
+// own form, as they do there. In any other they mean a mistake, such as a day before its month.
 std::optional<std::int64_t> parse_timestamp(std::string_view text) {
   using namespace std::chrono;
   Scanner scanner(text);
@@ -143,7 +144,12 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text) {
                               scanner.skip(":") && scanner.number(s))) {
     return std::nullopt;
   }
-  if (scanner.skip(".")) ms = std::stoi(cat(scanner.digits().substr(0, 3), "000").substr(0, 3));
+  const bool has_fraction = scanner.skip(".");
+  if (has_fraction) ms = std::stoi(cat(scanner.digits().substr(0, 3), "000").substr(0, 3));
+  const bool is_atlas_form = has_fraction && Scanner(scanner).skip("Z");
+  const bool is_exact = text.find('-') == 4 && d <= 31 && (year(y) / mo / d).ok() && mi < 60 &&
+                        s <= 60 && (h < 24 || (h == 24 && mi + s + ms == 0));
+  if (!is_atlas_form && !is_exact) return std::nullopt;
   const std::optional<minutes> zone = parse_zone(scanner);
   if (!zone) return std::nullopt;
   const sys_days day = sys_days(year(y) / January / 1 + months(mo - 1)) + days(d - 1);
@@ -229,6 +235,13 @@ json::Value real_json(Real value, Arena& arena) {
   if (!std::isfinite(value)) return json::Value::string("NaN");
   std::array<char, 32> buffer{};
   std::string digits(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr);
+  // jsonb drops an exponent, and without a fraction a client would take the number for an integer.
+  if (const std::size_t mark = digits.find("e+"); mark != std::string::npos) {
+    const std::size_t length = std::stoul(digits.substr(mark + 2)) + (value < 0 ? 2 : 1);
+    digits.resize(mark);
+    std::erase(digits, '.');
+    digits.resize(length, '0');
+  }
   if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
   return json::Value::number(arena.copy(digits));
 }
