@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/graph/guids.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -38,6 +39,11 @@ EdgeQuery between(const Lane& lane, const VertexId& holder, const VertexId& far,
 std::vector<Lane> both_ways(const Lane& lane) {
   if (!lane.link->symmetric) return {lane};
   return {lane, {lane.link, graph::opposite(lane.direction)}};
+}
+
+bool has_generated_guid(const Edge& edge) {
+  const VertexId home = graph::home_of(edge.guid);
+  return home == edge.from || home == edge.to || home.first_guid == edge.guid;
 }
 
 // The link through which `inverse` refers back to an entity of `holder_type`.
@@ -236,23 +242,30 @@ void LinkWriter::write(const LinkValue& value) {
 
   // Atlas lets a single end have several edges, and exports just one of them from that end.
   const bool keeps_others = is_import_ && single && !found.empty() && found[0];
+  std::unordered_set<Bytes> keys_sent;
+  if (value.appends && attribute.type->kind == types::Kind::Map) {
+    for (const Wish& wish : wishes) keys_sent.insert(wish.slot);
+  }
   for (const LinkedEdge& other : keeps_others ? std::vector<LinkedEdge>() : existing.rest()) {
     checkpoint();
-    const bool replaced = attribute.type->kind == types::Kind::Map &&
-                          std::ranges::any_of(wishes, [&](const Wish& wish) {
-                            return wish.slot == other.edge->slot;
-                          });
-    if (single || !value.appends || replaced) disconnect(*value.holder, attribute, other);
+    if (single || !value.appends || keys_sent.contains(other.edge->slot)) {
+      disconnect(*value.holder, attribute, other);
+    }
   }
 
-  std::vector<LinkedEdge> sent;
-  sent.reserve(wishes.size());
+  // What is appended to a list goes after the elements that it has, which keep their places.
+  std::vector<LinkedEdge> listed;
+  if (value.appends && is_ordered(attribute)) {
+    listed = editor_.edges_of(*value.holder, attribute);
+    std::ranges::sort(listed, listed_before);
+  }
   for (std::size_t i = 0; i < wishes.size(); ++i) {
     checkpoint();
-    sent.push_back(found[i] ? *found[i] : fulfil(value, wishes[i]));
-    if (is_import_) import_details(*sent.back().edge, wishes[i]);
+    const LinkedEdge linked = found[i] ? *found[i] : fulfil(value, wishes[i]);
+    if (is_import_) import_details(linked, wishes[i]);
+    if (!value.appends || !found[i]) listed.push_back(linked);
   }
-  if (attribute.type->kind == types::Kind::Array) keep_order(value, sent);
+  if (attribute.type->kind == types::Kind::Array) keep_order(value, listed);
 }
 
 // Makes the edge for a wish that no active edge meets.
@@ -322,9 +335,13 @@ Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {
 }
 
 // An import sets the guid, the state and the attributes of an edge that exists already too.
-void LinkWriter::import_details(const Edge& edge, const Wish& wish) {
+void LinkWriter::import_details(const LinkedEdge& linked, const Wish& wish) {
+  const Edge& edge = *linked.edge;
   Edge changed = edge;
-  if (wish.guid && wish.guid != edge.guid && graph_.relationship(*wish.guid) == nullptr) {
+  // Older versions of Atlas kept an edge for each end, so the ends may disagree. The source wins.
+  const bool may_rename = linked.lane.direction == Direction::Out || has_generated_guid(edge);
+  if (may_rename && wish.guid && wish.guid != edge.guid &&
+      graph_.relationship(*wish.guid) == nullptr) {
     changed.guid = *wish.guid;
   }
   changed.deleted = wish.deleted.value_or(edge.deleted);
@@ -443,8 +460,9 @@ void LinkWriter::finish() {
 // Numbers the edges only if they would not be listed as sent anyway. A set keeps the order that it
 // has for as long as its members stay the same.
 void LinkWriter::keep_order(const LinkValue& value, std::span<const LinkedEdge> sent) {
-  if (value.appends || std::ranges::is_sorted(sent, listed_before) ||
-      (!is_ordered(*value.attribute) && !has_changed(*value.holder, *value.attribute))) {
+  if (std::ranges::is_sorted(sent, listed_before) ||
+      (!is_ordered(*value.attribute) &&
+       (value.appends || !has_changed(*value.holder, *value.attribute)))) {
     return;
   }
   std::uint32_t position = 0;
@@ -462,16 +480,10 @@ bool LinkWriter::has_changed(const Record& holder, const Attribute& attribute) {
   });
 }
 
-std::vector<VertexId> LinkWriter::orphans() const {
-  std::vector<VertexId> orphans;
-  for (const VertexId& child : released_) {
-    const auto [first, last] = adoptions_.equal_range(child);
-    if (std::all_of(first, last,
-                    [&](const auto& each) { return dropped_.contains(each.second); })) {
-      orphans.push_back(child);
-    }
-  }
-  return orphans;
+bool LinkWriter::is_adopted(const VertexId& child) const {
+  const auto [first, last] = adoptions_.equal_range(child);
+  return std::any_of(first, last,
+                     [&](const auto& each) { return !dropped_.contains(each.second); });
 }
 
 }  // namespace metagraph::catalog

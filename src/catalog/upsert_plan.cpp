@@ -1,6 +1,7 @@
 // Plans an upsert in stages, each over all the entities, so that the store is read in batches.
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
@@ -230,7 +231,7 @@ class UpsertPlanner {
                                              editor_.types(), omissions_.attributes));
     if (is_new || is_import) record.version = input.version;
     if (is_import) keep_stamps(input.system, record);
-    if (!is_new) release_soft_children(*work.record, record);
+    note_soft_children(*work.record, record);
     save(work, record);
 
     omissions_.classifications |= input.has_classifications && (is_new || is_import);
@@ -265,23 +266,41 @@ class UpsertPlanner {
         encoder.fields(work.item.type(), work.item.attributes, work.record->attributes, is_new));
   }
 
-  void release_soft_children(const Record& before, const Record& after) {
-    for (const types::Attribute& attribute : editor_.type_of(before).attributes) {
+  std::unordered_set<Guid> soft_children(const Record& owner) const {
+    std::unordered_set<Guid> children;
+    for (const types::Attribute& attribute : editor_.type_of(owner).attributes) {
       if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
-      const std::vector<Guid> kept = soft_targets(attribute, after);
-      const std::unordered_set<Guid> is_kept(kept.begin(), kept.end());
-      for (const Guid& child : soft_targets(attribute, before)) {
-        if (!is_kept.contains(child)) soft_orphans_.push_back(child);
-      }
+      for (const Guid& child : soft_targets(attribute, owner)) children.insert(child);
+    }
+    return children;
+  }
+
+  void note_soft_children(const Record& before, const Record& after) {
+    const std::unordered_set<Guid> had = soft_children(before);
+    const std::unordered_set<Guid> has = soft_children(after);
+    for (const Guid& child : had) {
+      if (has.contains(child)) continue;
+      softly_released_.push_back(child);
+      soft_adoptions_.erase({child, after.id});
+    }
+    for (const Guid& child : has) {
+      if (!had.contains(child) && !after.deleted) soft_adoptions_.emplace(child, after.id);
     }
   }
 
+  // The entities that their owners have let go and that no other has taken, softly or by an edge.
   std::vector<VertexId> orphans() {
-    std::vector<VertexId> ids = links_.orphans();
-    graph_.load_guids(soft_orphans_);
-    for (const Guid& guid : soft_orphans_) {
+    std::vector<VertexId> ids = links_.released();
+    std::ranges::sort(softly_released_);
+    graph_.load_guids(softly_released_);
+    for (const Guid& guid : softly_released_) {
       if (const Record* child = graph_.find(guid)) ids.push_back(child->id);
     }
+    std::unordered_set<Guid> softly_adopted;
+    for (const auto& [child, owner] : soft_adoptions_) softly_adopted.insert(child);
+    std::erase_if(ids, [&](const VertexId& id) {
+      return links_.is_adopted(id) || softly_adopted.contains(graph_.record(id).guid);
+    });
     return ids;
   }
 
@@ -389,7 +408,8 @@ class UpsertPlanner {
   std::vector<Work> work_;
   std::vector<bool> rejected_;
   std::vector<VertexId> shells_;
-  std::vector<Guid> soft_orphans_;
+  std::vector<Guid> softly_released_;
+  std::set<std::pair<Guid, VertexId>> soft_adoptions_;  // Each child with its new owner.
   UpsertPlan plan_;
 };
 

@@ -42,8 +42,10 @@ class LinkWriter {
   bool has_changed(const graph::Record& holder, const types::Attribute& attribute);
   /// The far ends that count as updated. It may repeat them.
   const std::vector<graph::VertexId>& neighbours() const { return neighbours_; }
-  /// The entities that their owners have let go and that no other has taken.
-  std::vector<graph::VertexId> orphans() const;
+  /// The entities that their owners have let go.
+  const std::vector<graph::VertexId>& released() const { return released_; }
+  /// Whether the plan has given the entity a new edge to an owner.
+  bool is_adopted(const graph::VertexId& child) const;
 
  private:
   struct Wish;
@@ -71,7 +73,7 @@ class LinkWriter {
                        const graph::Record& far);
   std::optional<LinkedEdge> former_edge(const graph::Record& holder, const Wish& wish);
   Bytes sent_attributes(const Wish& wish, Bytes stored, bool is_new);
-  void import_details(const graph::Edge& edge, const Wish& wish);
+  void import_details(const LinkedEdge& linked, const Wish& wish);
   void make_room(const graph::Record& far, const types::Attribute& attribute,
                  const graph::Record& newcomer);
   void note_connected(const graph::Record& holder, const types::Attribute& attribute,
