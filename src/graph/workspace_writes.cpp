@@ -110,11 +110,9 @@ class Workspace::Collector {
     for (const Direction direction : {Direction::Out, Direction::In}) {
       const kcv::Address at = edge_address(*edge.stored, direction, arena_);
       writes_.erase(StoreId::Edges, at.key, {at.column, value, edge.change});
-      // Writers from either end meet at the source's cell, unless one has an end to itself.
-      if (direction == Direction::Out && !is_exclusive(vertex(edge.from)) &&
-          !is_exclusive(vertex(edge.to))) {
-        writes_.lock(at, LockMode::Exclusive);
-      }
+      // Writers from either end meet at the source's cell. Even one that has an end to itself
+      // must lock it in order: another may hold the cell while it waits for that end.
+      if (direction == Direction::Out) writes_.lock(at, LockMode::Exclusive);
     }
     if (needs_guid_entry(*edge.stored)) {
       const kcv::Entry entry = edge_guid_entry(*edge.stored, arena_);
