@@ -20,7 +20,8 @@ ROWS = """
              'attributes', jsonb_build_object(
                'qualifiedName', t || '.c' || c, 'name', 'c' || c, 'type', 'string', 'position', c),
              'relationshipAttributes', jsonb_build_object('table', jsonb_build_object(
-               'typeName', 'hive_table', 'uniqueAttributes', jsonb_build_object('qualifiedName', t))))
+               'typeName', 'hive_table',
+               'uniqueAttributes', jsonb_build_object('qualifiedName', t))))
            END
     FROM generate_series({series}) AS i, concat('{prefix}', i / 20) AS t, mod(i, 20) AS c"""
 

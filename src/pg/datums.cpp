@@ -195,7 +195,8 @@ Datum ArrayArgument::datum() {
     throw Error(Code::MemoryExceeded, "the call needs more than 1 GB for one statement",
                 "Ask for less at a time.");
   }
-  whole_.reserve(std::max(header + elements_.size(), sizeof whole_));  // On the heap, so aligned.
+  // Too long to lie within the string object, so that it is aligned.
+  whole_.reserve(std::max(header + elements_.size(), std::string().capacity() + 1));
   whole_.assign(header, '\0').append(elements_);
   auto* array = reinterpret_cast<ArrayType*>(whole_.data());
   SET_VARSIZE(array, whole_.size());

@@ -58,7 +58,7 @@ void sort_by_address(std::vector<const Item*>& items) {
   std::ranges::sort(items, [](const Item* a, const Item* b) {
     checkpoint();
     const auto order = address_of(*a) <=> address_of(*b);
-    return order != 0 ? order < 0 : a < b;
+    return std::is_neq(order) ? std::is_lt(order) : a < b;
   });
 }
 

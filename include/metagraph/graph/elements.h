@@ -18,7 +18,7 @@ struct VertexId {
 
   Bytes bytes() const { return first_guid.bytes(); }
   bool operator==(const VertexId&) const = default;
-  std::strong_ordering operator<=>(const VertexId&) const = default;
+  std::strong_ordering operator<=>(const VertexId&) const = default;  // NOLINT(*-use-nullptr)
 };
 
 /// When, in milliseconds since 1970, and by whom.

@@ -69,7 +69,7 @@ struct Address {
   Bytes key;
   Bytes column;
 
-  auto operator<=>(const Address&) const = default;
+  auto operator<=>(const Address&) const = default;  // NOLINT(*-use-nullptr)
 };
 
 struct Entry {
