@@ -114,4 +114,21 @@ SELECT pg_temp.edit('x', '{"boss": null}'), pg_temp.targets('z', 'staff');
 -- Sending back what was read revives none of the removed references.
 SELECT pg_temp.round_trip_changes();
 
+-- Every target is of the declared type, with or without a relationship type.
+SET client_min_messages = error;
+SELECT create_types('{"structDefs": [{"name": "mark", "attributeDefs": [{"name": "at", "typeName": "page"}]}],
+  "entityDefs": [{"name": "page", "superTypes": ["Asset"]}, {"name": "cover", "superTypes": ["page"]},
+  {"name": "book", "superTypes": ["Asset"], "attributeDefs": [
+    {"name": "pages", "typeName": "array<page>", "isOptional": true, "constraints": [{"type": "ownedRef"}]},
+    {"name": "first", "typeName": "page", "isOptional": true, "options": {"isSoftReference": "true"}},
+    {"name": "marks", "typeName": "array<mark>", "isOptional": true},
+    {"name": "sections", "typeName": "map<string,array<page>>", "isOptional": true},
+    {"name": "topic", "typeName": "objectid", "isOptional": true}]}]}') IS NOT NULL;
+RESET client_min_messages;
+SELECT pg_temp.put('book', 'book'), pg_temp.put('cover', 'cover');
+SELECT pg_temp.refusal(format('SELECT pg_temp.edit(''book'', %L)', format(shape, target)))
+FROM unnest('{@db,@cover}'::text[]) target,
+     unnest(ARRAY['{"pages": ["%s"]}', '{"first": "%s"}', '{"marks": [{"at": "%s"}]}',
+                  '{"sections": {"a": ["%s"]}}', '{"topic": "%s"}']) shape ORDER BY target DESC, shape;
+
 SELECT drop_tenant('references');

@@ -54,6 +54,12 @@ const Link& inverse_link(const Attribute& inverse, const types::Type& holder_typ
   return found == inverse.links.end() ? inverse.links.front() : *found;
 }
 
+[[noreturn]] void throw_wrong_type(const Reference& reference, const types::Type& found,
+                                   const types::Type& wanted) {
+  throw Error(Code::WrongEndType,
+              cat(reference.id.describe(), " is a ", found.name(), ", not a ", wanted.name()));
+}
+
 }  // namespace
 
 const Link& choose_link(const Attribute& attribute, const Reference& reference,
@@ -66,11 +72,16 @@ const Link& choose_link(const Attribute& attribute, const Reference& reference,
       chosen = &link;
     }
   }
-  if (chosen == nullptr) {
-    throw Error(Code::WrongEndType, cat(reference.id.describe(), " is a ", target_type.name(),
-                                        ", not a ", attribute.links.front().target->name()));
-  }
+  if (chosen == nullptr) throw_wrong_type(reference, target_type, *attribute.links.front().target);
   return *chosen;
+}
+
+void check_target(const Reference& reference, const types::Type& target_type) {
+  if (reference.attribute->is_relationship()) {
+    choose_link(*reference.attribute, reference, target_type);
+  } else if (reference.declared != nullptr && !target_type.is_a(*reference.declared)) {
+    throw_wrong_type(reference, target_type, *reference.declared);
+  }
 }
 
 // One edge that a value asks for.

@@ -45,7 +45,7 @@ class Promises {
          each != promises_.end() && each->hash == hash; ++each) {
       const types::Type& type = types.at(each->type);
       if (rejected.contains(each->row) || !type.is_a(*reference.name.type)) continue;
-      if (!reference.attribute->links.empty()) choose_link(*reference.attribute, reference, type);
+      check_target(reference, type);
       return true;
     }
     return false;

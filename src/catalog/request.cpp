@@ -116,7 +116,9 @@ class RequestMaker {
     if (attribute.links.empty()) {
       if (sent == nullptr) return;
       types::for_each_reference(*attribute.type, *sent,
-                                [&](json::Value value) { add_reference(item, attribute, value); });
+                                [&](const types::DataType& type, json::Value value) {
+                                  add_reference(item, attribute, type, value);
+                                });
       return;
     }
     // Clients that echo an entity send a relationship as null under "attributes", and mean nothing.
@@ -142,11 +144,14 @@ class RequestMaker {
     }
     const std::size_t first = item.references.size();
     if (is_single(attribute)) {
-      add_reference(item, attribute, sent);
+      add_reference(item, attribute, *attribute.type, sent);
     } else {
-      for (const json::Value element : sent.elements()) add_reference(item, attribute, element);
+      const types::DataType& type = *attribute.type->element;
+      for (const json::Value element : sent.elements()) {
+        add_reference(item, attribute, type, element);
+      }
       for (const json::Member& entry : sent.members()) {
-        add_reference(item, attribute, entry.value, entry.key);
+        add_reference(item, attribute, type, entry.value, entry.key);
       }
     }
     const std::size_t count = item.references.size() - first;
@@ -154,11 +159,11 @@ class RequestMaker {
     item.links.push_back({&attribute, first, count});
   }
 
-  void add_reference(Item& item, const Attribute& attribute, json::Value value,
-                     std::string_view map_key = {}) {
+  void add_reference(Item& item, const Attribute& attribute, const types::DataType& type,
+                     json::Value value, std::string_view map_key = {}) {
     if (value.is_null()) return;
     checkpoint();
-    Reference reference{&attribute, value, types::ObjectId::read(value)};
+    Reference reference{&attribute, type.named, value, types::ObjectId::read(value)};
     reference.map_key = map_key;
     if (reference.id.guid.empty()) {
       reference.name = UniqueName::of(reference.id, types_, arena_);

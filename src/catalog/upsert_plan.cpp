@@ -189,8 +189,8 @@ class UpsertPlanner {
       const Reference& reference = work.item.references[i];
       try {
         if (work.targets[i] == nullptr) work.targets[i] = stand_in_for(reference);
-        if (work.targets[i] != nullptr && !reference.attribute->links.empty()) {
-          choose_link(*reference.attribute, reference, editor_.type_of(*work.targets[i]));
+        if (work.targets[i] != nullptr) {
+          check_target(reference, editor_.type_of(*work.targets[i]));
         }
       } catch (const Error& error) {
         throw about(*reference.attribute, error);

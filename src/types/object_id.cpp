@@ -29,11 +29,11 @@ json::Value struct_attributes(json::Value value) {
 }
 
 void for_each_reference(const DataType& type, json::Value value,
-                        const std::function<void(json::Value)>& visit) {
+                        const std::function<void(const DataType&, json::Value)>& visit) {
   if (!type.holds_references || value.is_null()) return;
   checkpoint();
   if (type.kind == Kind::Reference) {
-    visit(value);
+    visit(type, value);
   } else if (type.kind == Kind::Array) {
     for (const json::Value element : value.elements()) {
       for_each_reference(*type.element, element, visit);

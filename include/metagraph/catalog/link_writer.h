@@ -27,6 +27,10 @@ struct LinkValue {
 const types::Link& choose_link(const types::Attribute& attribute, const Reference& reference,
                                const types::Type& target_type);
 
+/// Throws unless the reference may lead to a `target_type`: by the ends of the relationship types
+/// that cover it, or else by its declared type.
+void check_target(const Reference& reference, const types::Type& target_type);
+
 /// Keeps both ends of a relationship true: an entity that gets a new parent leaves its old one.
 class LinkWriter {
  public:

@@ -18,6 +18,7 @@ namespace metagraph::catalog {
 
 struct Reference {
   const types::Attribute* attribute = nullptr;
+  const types::Type* declared = nullptr;  ///< The type of its target; none for "objectid".
   json::Value source;
   types::ObjectId id;
   /// How it names its target: as an entity of the same document, by guid, or else by `name`.

@@ -29,8 +29,9 @@ inline bool is_temporary(std::string_view guid) { return guid.starts_with('-'); 
 /// A struct's attributes, whether it is written bare or as {typeName, attributes}.
 json::Value struct_attributes(json::Value value);
 
-/// Visits every reference within `value`, passing over any part that has the wrong shape.
+/// Visits every reference within `value` with its declared type, passing over any part that has
+/// the wrong shape.
 void for_each_reference(const DataType& type, json::Value value,
-                        const std::function<void(json::Value)>& visit);
+                        const std::function<void(const DataType&, json::Value)>& visit);
 
 }  // namespace metagraph::types
