@@ -40,16 +40,13 @@ bool has_business_values(Session& session, const Type& metadata) {
   const auto lacks_it = [&](const Record& record) {
     const graph::StoredValue values(
         graph::find_field(record.extras, graph::extra::kBusinessAttributes));
-    return record.deleted ||
-           std::ranges::none_of(values.entries(), [&](const graph::MapEntry& entry) {
-             return entry.key == metadata.name();
-           });
-  };
-  return std::ranges::any_of(session.types().all(), [&](const Type& type) {
-    const bool applies = std::ranges::any_of(type.business_attributes, [&](const Attribute* each) {
-      return each->declarer == &metadata;
+    return std::ranges::none_of(values.entries(), [&](const graph::MapEntry& entry) {
+      return entry.key == metadata.name();
     });
-    return applies && !scan_records(session, type, lacks_it);
+  };
+  // Values outlive the option applicableEntityTypes, which an update may leave out.
+  return std::ranges::any_of(session.types().all(), [&](const Type& type) {
+    return type.def.category == Category::Entity && !scan_records(session, type, lacks_it);
   });
 }
 
@@ -59,9 +56,7 @@ void check_unused(Session& session, const Type& type) {
       (category == Category::Relationship && has_relationships(session, type)) ||
       (category == Category::BusinessMetadata && has_business_values(session, type))) {
     throw Error(Code::TypeInUse, cat("type ", in_quotes(type.name()), " has instances"),
-                category == Category::BusinessMetadata
-                    ? ""
-                    : "Deleted ones count too, until they are purged.");
+                "Deleted ones count too, until they are purged.");
   }
 }
 
