@@ -146,10 +146,13 @@ class Loader {
 
   bool write_batch(Session& session, std::vector<Candidate>& candidates, Pass pass) {
     if (candidates.empty()) return true;
-    const UpsertOptions options = options_for(pass, session.types(), candidates.front().number);
+    UpsertOptions options = options_for(pass, session.types(), candidates.front().number);
     for (;;) {
       std::vector<Request> requests(candidates.size());
       std::ranges::transform(candidates, requests.begin(), &Candidate::request);
+      std::vector<std::int64_t> rows(candidates.size());
+      std::ranges::transform(candidates, rows.begin(), &Candidate::number);
+      options.rows = rows;
       Arena arena;
       Editor editor(session, arena);
       const UpsertPlan plan = plan_upsert(editor, requests, options, omissions_);
@@ -169,7 +172,10 @@ class Loader {
       } else if (editor.commit(options_.keep_guids ? graph::Origin::Import
                                                    : graph::Origin::Entities)) {
         count(candidates, plan, pass);
-        if (pass == Pass::Entities) note_deletions(editor, plan, candidates);
+        if (pass == Pass::Entities) {
+          note_deletions(editor, plan, candidates);
+          renames_.add(plan.renames);
+        }
         return true;
       }
     }
@@ -177,6 +183,7 @@ class Loader {
 
   UpsertOptions options_for(Pass pass, const types::Registry& types, std::int64_t first_row) const {
     UpsertOptions options{options_.keep_guids, WhenMissing::Skip};
+    if (pass == Pass::Complete) options.replay = &renames_;
     if (options_.keep_guids) return options;
     if (pass == Pass::Complete) {
       // The target was there when the row was first written, and a later row has dropped it.
@@ -250,8 +257,6 @@ class Loader {
         {row, pass == Pass::Complete ? error.within("stored without its references") : error});
   }
 
-  using Place = std::pair<std::int64_t, std::size_t>;  // A row, and an item of it.
-
   LoadSource& source_;
   LoadOptions options_;
   Omissions& omissions_;
@@ -261,6 +266,7 @@ class Loader {
   Arena arena_;
   std::pmr::unordered_set<std::int64_t> rejected_{&arena_};
   std::pmr::map<Place, Guid> nameless_{&arena_};
+  Renames renames_{&arena_};
   // By the hash of a unique value: the last row of the batch that deleted its entity.
   std::pmr::map<std::uint64_t, std::int64_t> deleted_by_{&arena_};
   std::pmr::set<Place> unchanged_{&arena_};  // So far, but for references that were skipped.

@@ -28,6 +28,7 @@ struct Work {
   std::pmr::vector<const Record*> targets;  // One per reference.
   const Record* record = nullptr;
   Effect effect = Effect::Unchanged;
+  Bytes identified;  // The record's attributes once all entities have their unique values.
 };
 
 class UpsertPlanner {
@@ -109,6 +110,33 @@ class UpsertPlanner {
     return item.input->target ? item.input->target : item.guid;
   }
 
+  Place place_of(const Work& work) const {
+    return {options_.rows.empty() ? static_cast<std::int64_t>(work.request)
+                                  : options_.rows[work.request],
+            static_cast<std::size_t>(&work - work_.data()) - work.first_of_request};
+  }
+
+  // The entity that had the name just before `place`, or else the next one to have it.
+  const Record* holder_at(Place place, const UniqueName& name, Subtypes subtypes) {
+    const types::Registry& types = editor_.types();
+    const Renames& renames = options_.replay != nullptr ? *options_.replay : plan_.renames;
+    if (const auto id = renames.first(place, name, types, Subtypes::Excluded))
+      return &graph_.record(*id);
+    const Record* current = match_unique(graph_, types, name, subtypes);
+    if (current != nullptr && current->type == name.type->symbol) return current;
+    const auto id = renames.first(place, name, types, subtypes);
+    return id ? &graph_.record(*id) : current;
+  }
+
+  // A name means the entity that has it at the end of the row, or else one that the row renames.
+  const Record* target_named(const Work& work, const UniqueName& name, const Record* stored) {
+    const std::int64_t row = place_of(work).first;
+    for (const std::int64_t from : {row + 1, row}) {
+      if (const Record* found = holder_at({from, 0}, name, Subtypes::Included)) return found;
+    }
+    return plan_.renames.first({}, name, editor_.types(), Subtypes::Included) ? nullptr : stored;
+  }
+
   // Finds or makes the entity's vertex, and gives it its unique values.
   void identify(Work& work) {
     const Item& item = work.item;
@@ -117,8 +145,8 @@ class UpsertPlanner {
     work.record = guid ? graph_.find(*guid) : nullptr;
     if (work.record == nullptr && item.input->target) throw_no_entity(*item.input->target);
     if (work.record == nullptr && !arrives_deleted) {
-      work.record = match_unique(graph_, editor_.types(), item.name,
-                                 options_.is_import ? Subtypes::Excluded : Subtypes::Included);
+      work.record = holder_at(place_of(work), item.name,
+                              options_.is_import ? Subtypes::Excluded : Subtypes::Included);
     }
     if (work.record == nullptr) {
       if (guid && !options_.is_import) {
@@ -137,7 +165,9 @@ class UpsertPlanner {
                   cat("its guid belongs to ", describe(type, *work.record)));
     }
     Record record = *work.record;
-    record.attributes = with_values(record.attributes, item.name.values);
+    if (options_.replay == nullptr) {
+      record.attributes = with_values(record.attributes, item.name.values);
+    }
     if (options_.is_import) record.deleted = arrives_deleted;
     if (options_.is_import && item.guid && *item.guid != record.guid) {
       record.extras = arena_.copy(with_former_guid(record.extras, record.guid));
@@ -164,6 +194,15 @@ class UpsertPlanner {
 
   void save(Work& work, const Record& record) {
     if (record == *work.record) return;
+    for (const types::Attribute* attribute : editor_.type_of(record).unique_attributes) {
+      const Bytes before = graph::find_field(work.record->attributes, attribute->symbol);
+      if (work.record->deleted || before.empty() ||
+          before == graph::find_field(record.attributes, attribute->symbol)) {
+        continue;
+      }
+      plan_.renames.add(place_of(work), graph::unique_key(attribute->symbol, before, arena_),
+                        record);
+    }
     editor_.save(record);
     if (work.effect == Effect::Unchanged) work.effect = Effect::Updated;
   }
@@ -175,8 +214,8 @@ class UpsertPlanner {
         const Record* target =
             reference.item   ? work_[work.first_of_request + *reference.item].record
             : reference.guid ? graph_.find(*reference.guid)
-                             : match_unique(graph_, editor_.types(), reference.name);
-        if (target != nullptr) work.targets[i] = target;
+                             : target_named(work, reference.name, work.targets[i]);
+        if (target != nullptr || !reference.guid) work.targets[i] = target;
       } catch (const Error& error) {
         throw about(*reference.attribute, error.within(reference.id.describe()));
       }
@@ -184,6 +223,7 @@ class UpsertPlanner {
   }
 
   void resolve_finally(Work& work) {
+    work.identified = work.record->attributes;
     resolve(work);
     for (std::size_t i = 0; i < work.targets.size(); ++i) {
       const Reference& reference = work.item.references[i];
@@ -223,6 +263,7 @@ class UpsertPlanner {
 
     Record record = *work.record;
     record.attributes = encode_attributes(work, is_new && !stays_shell, !stays_shell);
+    keep_unique_values(work, record);
     record.incomplete = stays_shell;
     const ExtrasMode mode = is_import ? ExtrasMode::Import
                             : is_new  ? ExtrasMode::Create
@@ -239,6 +280,19 @@ class UpsertPlanner {
       const types::Attribute* attribute = type.attribute(member.key);
       if (attribute == nullptr || attribute->links.empty())
         omissions_.attributes.add(type, member.key);
+    }
+  }
+
+  // A later item may have renamed the entity, and another may have taken the name.
+  void keep_unique_values(const Work& work, Record& record) {
+    const auto keep = [&](const types::Attribute* attribute) {
+      const UniqueValue kept{attribute, graph::find_field(work.identified, attribute->symbol)};
+      record.attributes = with_values(record.attributes, {&kept, 1});
+    };
+    for (const UniqueValue& value : work.item.name.values) keep(value.attribute);
+    if (options_.replay == nullptr) return;
+    for (const types::Attribute* attribute : work.item.type().unique_attributes) {
+      if (!attribute->type->holds_references) keep(attribute);
     }
   }
 

@@ -9,6 +9,7 @@
 #include "metagraph/base/error.h"
 #include "metagraph/catalog/editor.h"
 #include "metagraph/catalog/mutations.h"
+#include "metagraph/catalog/renames.h"
 #include "metagraph/catalog/request.h"
 
 namespace metagraph::catalog {
@@ -26,6 +27,11 @@ struct UpsertOptions {
   WhenMissing when_missing = WhenMissing::Fail;
   /// If set, only the missing references that it accepts are skipped, and the others fail.
   std::function<bool(const Reference&)> may_skip;
+  /// The number of each request's row, in rising order. Without them, requests count from 0.
+  std::span<const std::int64_t> rows;
+  /// Set if the rows were all written before, with these renames. Unique values then stay as they
+  /// are.
+  const Renames* replay = nullptr;
 };
 
 /// What became of one item.
@@ -48,6 +54,7 @@ struct UpsertPlan {
   std::vector<Rejection> rejections;
   std::vector<std::vector<Written>> written;  ///< By request and item.
   Mutations mutations;
+  Renames renames;
   std::int64_t skipped_references = 0;
 };
 
