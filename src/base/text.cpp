@@ -77,4 +77,9 @@ std::optional<std::string_view> nearest_name(std::string_view name,
   return nearest;
 }
 
+std::optional<std::string_view> intended_key(std::string_view key,
+                                             std::span<const std::string_view> known) {
+  return std::ranges::find(known, key) == known.end() ? nearest_name(key, known) : std::nullopt;
+}
+
 }  // namespace metagraph

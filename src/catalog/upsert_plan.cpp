@@ -275,6 +275,7 @@ class UpsertPlanner {
     note_soft_children(*work.record, record);
     save(work, record);
 
+    for (const std::string_view key : input.misspelt_keys) omissions_.attributes.add(type, key);
     omissions_.classifications |= input.has_classifications && (is_new || is_import);
     for (const json::Member& member : input.relationship_attributes.members()) {
       const types::Attribute* attribute = type.attribute(member.key);

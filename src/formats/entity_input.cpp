@@ -1,5 +1,7 @@
 #include "metagraph/formats/entity_input.h"
 
+#include <array>
+
 #include "metagraph/base/error.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
@@ -11,6 +13,44 @@ namespace {
 
 using catalog::Document;
 using catalog::EntityInput;
+
+// The keys that are read, and the others that Atlas writes. A bare entity is its own document.
+constexpr auto kKnownKeys = std::to_array<std::string_view>({"typeName",
+                                                             "attributes",
+                                                             "guid",
+                                                             "relationshipAttributes",
+                                                             "version",
+                                                             "status",
+                                                             "createTime",
+                                                             "updateTime",
+                                                             "createdBy",
+                                                             "updatedBy",
+                                                             "classifications",
+                                                             "labels",
+                                                             "customAttributes",
+                                                             "businessAttributes",
+                                                             "isIncomplete",
+                                                             "provenanceType",
+                                                             "proxy",
+                                                             "isProxy",
+                                                             "homeId",
+                                                             "entity",
+                                                             "entities",
+                                                             "referredEntities",
+                                                             "meanings",
+                                                             "meaningNames",
+                                                             "classificationNames",
+                                                             "displayText",
+                                                             "pendingTasks",
+                                                             "uniqueAttributes",
+                                                             "namespaceAttributes"});
+
+void note_misspelt_keys(json::Value object, EntityInput& input) {
+  for (const auto& [key, value] : object.members()) {
+    checkpoint();
+    if (!value.is_null() && intended_key(key, kKnownKeys)) input.misspelt_keys.push_back(key);
+  }
+}
 
 [[noreturn]] void reject(std::string_view field, json::Value value, std::string_view expected) {
   throw Error(Code::InvalidParameters,
@@ -67,6 +107,7 @@ EntityInput read_entity(json::Value entity, bool needs_type) {
     throw Error(Code::InvalidParameters, cat(json::excerpt(entity), " is not an entity"));
   }
   EntityInput input;
+  note_misspelt_keys(entity, input);
   try {
     input.type_name = text_in(entity, "typeName");
     input.guid = text_in(entity, "guid");
@@ -95,9 +136,10 @@ Document read_entities(json::Value document, bool needs_type) {
   for (const json::Value entity : many.elements()) {
     result.entities.push_back(read_entity(entity, needs_type));
   }
-  if (result.entities.empty() &&
-      (document.find("typeName") != nullptr || document.find("attributes") != nullptr ||
-       document.find("relationshipAttributes") != nullptr)) {
+  if (!result.entities.empty()) {
+    note_misspelt_keys(document, result.entities.front());
+  } else if (document.find("typeName") != nullptr || document.find("attributes") != nullptr ||
+             document.find("relationshipAttributes") != nullptr) {
     result.entities.push_back(read_entity(document, needs_type));
   }
   for (const auto& [guid, entity] : object_in(document, "referredEntities").members()) {

@@ -100,6 +100,18 @@ Options Fields::options(std::string_view key) const {
   return options;
 }
 
+void Fields::warn_of_misspelt(std::span<const std::string_view> known) const {
+  for (const auto& [key, value] : object_.members()) {
+    checkpoint();
+    const auto intended = value.is_null() ? std::nullopt : intended_key(key, known);
+    if (!intended || !reporter_.can_afford_hint()) continue;
+    reporter_.warning(place_,
+                      cat("has the unknown field ", in_quotes(key), path_.empty() ? "" : " in ",
+                          path_, ", which is ignored"),
+                      cat("Did you mean ", in_quotes(*intended), '?'));
+  }
+}
+
 std::span<const json::Value> Fields::list(std::string_view key) const {
   const json::Value value = object_[key];
   if (!value.is_null() && !value.is_array()) reject(key, value, "a list");

@@ -40,6 +40,9 @@ class Fields {
   std::vector<std::string> texts(std::string_view key) const;
   Options options(std::string_view key) const;
 
+  /// Warns of each key that is close to one of `known`.
+  void warn_of_misspelt(std::span<const std::string_view> known) const;
+
   /// What `parse` makes of the field. `choices` lists what it accepts.
   template <typename Parse>
   auto choice(std::string_view key, Parse parse, std::string_view choices) const {

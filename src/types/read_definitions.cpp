@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "definition_lists.h"
@@ -14,6 +15,44 @@
 
 namespace metagraph::types {
 namespace {
+
+// The keys that are read, and the others that Atlas's files have.
+constexpr auto kDefinitionFields = std::to_array<std::string_view>({"name",
+                                                                    "category",
+                                                                    "guid",
+                                                                    "description",
+                                                                    "typeVersion",
+                                                                    "serviceType",
+                                                                    "options",
+                                                                    "version",
+                                                                    "createTime",
+                                                                    "updateTime",
+                                                                    "createdBy",
+                                                                    "updatedBy",
+                                                                    "attributeDefs",
+                                                                    "elementDefs",
+                                                                    "defaultValue",
+                                                                    "superTypes",
+                                                                    "entityTypes",
+                                                                    "endDef1",
+                                                                    "endDef2",
+                                                                    "relationshipCategory",
+                                                                    "relationshipLabel",
+                                                                    "propagateTags",
+                                                                    "subTypes",
+                                                                    "relationshipAttributeDefs",
+                                                                    "businessAttributeDefs",
+                                                                    "namespaceAttributeDefs",
+                                                                    "dateFormatter",
+                                                                    "service_type"});
+constexpr auto kAttributeFields = std::to_array<std::string_view>(
+    {"name", "typeName", "isOptional", "cardinality", "valuesMinCount", "valuesMaxCount",
+     "isUnique", "isIndexable", "includeInNotification", "searchWeight", "defaultValue",
+     "description", "displayName", "indexType", "options", "constraints"});
+constexpr auto kEndFields = std::to_array<std::string_view>(
+    {"type", "name", "cardinality", "isContainer", "isLegacyAttribute", "description"});
+constexpr auto kElementFields =
+    std::to_array<std::string_view>({"value", "ordinal", "description"});
 
 std::optional<std::string> parse_index_type(std::string_view name) {
   if (name != "DEFAULT" && name != "STRING") return std::nullopt;
@@ -38,6 +77,7 @@ AttributeDef read_attribute(const Fields& element) {
   AttributeDef attribute;
   attribute.name = element.text("name");
   const Fields fields = element.of_attribute(attribute.name);
+  fields.warn_of_misspelt(kAttributeFields);
   attribute.type_name = fields.text("typeName");
   attribute.is_optional = fields.flag("isOptional");
   attribute.cardinality = read_cardinality(fields);
@@ -61,6 +101,7 @@ AttributeDef read_attribute(const Fields& element) {
 void read_enum(const Fields& fields, TypeDef& def) {
   for (const Fields& element : fields.objects("elementDefs")) {
     checkpoint();
+    element.warn_of_misspelt(kElementFields);
     def.elements.push_back({.value = element.text("value"),
                             .ordinal = element.integer("ordinal"),
                             .description = element.optional_text("description")});
@@ -69,6 +110,7 @@ void read_enum(const Fields& fields, TypeDef& def) {
 }
 
 RelationshipEnd read_end(const Fields& fields) {
+  fields.warn_of_misspelt(kEndFields);
   return {.type = fields.text("type"),
           .name = fields.text("name"),
           .cardinality = read_cardinality(fields),
@@ -108,6 +150,7 @@ TypeDef read_definition(json::Value object, Category category, Reporter& reporte
   def.category = category;
   const Fields fields(object, {def}, reporter);
   read_common_fields(fields, def);
+  fields.warn_of_misspelt(kDefinitionFields);
   if (const json::Value stated = object["category"];
       !stated.is_null() && stated.text() != name_of(category)) {
     reporter.error({def}, Code::TypeCategoryMismatch,

@@ -43,6 +43,10 @@ std::size_t utf16_length(std::string_view text);
 std::optional<std::string_view> nearest_name(std::string_view name,
                                              std::span<const std::string_view> candidates);
 
+/// Like nearest_name(), but none if `key` is one of `known`, which is quick to tell.
+std::optional<std::string_view> intended_key(std::string_view key,
+                                             std::span<const std::string_view> known);
+
 /// Lets an unordered container with std::string keys be searched by std::string_view.
 struct StringHash {
   using is_transparent = void;

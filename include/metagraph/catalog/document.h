@@ -44,6 +44,8 @@ struct EntityInput {
   SystemFields system;
   /// The qualified name that `target` has, for messages.
   std::string_view target_name;
+  /// Its own or its document's, for a warning.
+  std::vector<std::string_view> misspelt_keys;
 };
 
 /// Temporary guids mean something only within one document.
