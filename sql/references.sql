@@ -5,7 +5,7 @@
 SELECT create_tenant('references', models => '{hive}');
 SET metagraph.tenant = 'references';
 
--- A referred entity is written only if a reference by guid leads to it.
+-- A referred entity is written only if a reference leads to it.
 SELECT pg_temp.changes(upsert('{
   "entity": {"typeName": "hive_table", "guid": "-1", "attributes": {"qualifiedName": "t", "name": "t",
     "columns": [{"guid": "-3"}, {"guid": "-2"}], "partitionKeys": [{"guid": "-4"}],
@@ -130,5 +130,14 @@ SELECT pg_temp.refusal(format('SELECT pg_temp.edit(''book'', %L)', format(shape,
 FROM unnest('{@db,@cover}'::text[]) target,
      unnest(ARRAY['{"pages": ["%s"]}', '{"first": "%s"}', '{"marks": [{"at": "%s"}]}',
                   '{"sections": {"a": ["%s"]}}', '{"topic": "%s"}']) shape ORDER BY target DESC, shape;
+
+-- A reference by name leads to a referred entity too, and on from there.
+SELECT pg_temp.changes(upsert(jsonb_build_object(
+  'entity', pg_temp.entity('Process', 'reads', '{"inputs": ["@DataSet:far"]}'),
+  'referredEntities', jsonb_build_object(
+    '-1', pg_temp.entity('hive_table', 'far', '{"db": "@hive_db:farther"}'),
+    '-2', pg_temp.entity('hive_db', 'farther', '{"clusterName": "c"}'),
+    '-3', pg_temp.entity('Process', 'far'), '-4', pg_temp.entity('no_such_type', 'far')))));
+SELECT pg_temp.targets('reads', 'inputs'), pg_temp.targets('far', 'db');
 
 SELECT drop_tenant('references');

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
@@ -75,6 +76,46 @@ class RequestMaker {
     if (auto referred = waiting_.extract(guid)) add(*referred.mapped());
     const auto found = items_by_guid_.find(guid);
     return found == items_by_guid_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  // Adds the referred entities that have the name: those of its type, or else those of subtypes.
+  void add_referred(const UniqueName& name) {
+    if (!std::exchange(names_listed_, true)) list_referred_names();
+    const auto [first, last] = referred_by_key_.equal_range(name.values[0].key);
+    std::vector<const EntityInput*> exact;
+    std::vector<const EntityInput*> of_subtypes;
+    for (auto each = first; each != last; ++each) {
+      checkpoint();
+      const auto& [entity, own] = each->second;
+      const std::span<const UniqueValue> values = own.values;
+      const bool matches =
+          own.type->is_a(*name.type) &&
+          std::ranges::all_of(name.values, [&](const UniqueValue& value) {
+            return std::ranges::find(values, value.key, &UniqueValue::key) != values.end();
+          });
+      if (matches) (own.type == name.type ? exact : of_subtypes).push_back(entity);
+    }
+    std::vector<const EntityInput*>& found = exact.empty() ? of_subtypes : exact;
+    std::ranges::sort(found);  // As the document lists them.
+    for (const EntityInput* entity : found) item_with_guid(entity->guid);
+  }
+
+  void list_referred_names() {
+    for (const EntityInput& entity : document_.referred) {
+      checkpoint();
+      const types::Type* type = types_.find(entity.type_name);
+      if (type == nullptr) continue;
+      try {
+        const UniqueName name{
+            type, unique_values(*type, with_computed(*type, entity.attributes, arena_), arena_)};
+        for (const UniqueValue& value : name.values) {
+          referred_by_key_.emplace(value.key, std::pair(&entity, name));
+        }
+      } catch (const Error& error) {
+        // No name leads to an entity whose own is not valid.
+        if (ends_the_call(error)) throw;
+      }
+    }
   }
 
   void fill_new_items() {
@@ -167,6 +208,7 @@ class RequestMaker {
     reference.map_key = map_key;
     if (reference.id.guid.empty()) {
       reference.name = UniqueName::of(reference.id, types_, arena_);
+      if (!is_import_ && !waiting_.empty()) add_referred(reference.name);
     } else if (reference.item = item_with_guid(reference.id.guid); !reference.item) {
       reference.guid = Guid::parse(reference.id.guid);
       if (!reference.guid) {
@@ -185,6 +227,9 @@ class RequestMaker {
   std::size_t filled_ = 0;
   std::pmr::unordered_map<std::string_view, std::size_t> items_by_guid_{&arena_};
   std::pmr::unordered_map<std::string_view, const EntityInput*> waiting_{&arena_};
+  bool names_listed_ = false;
+  std::pmr::unordered_multimap<Bytes, std::pair<const EntityInput*, UniqueName>> referred_by_key_{
+      &arena_};
 };
 
 }  // namespace

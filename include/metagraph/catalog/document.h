@@ -51,7 +51,7 @@ struct EntityInput {
 /// Temporary guids mean something only within one document.
 struct Document {
   std::vector<EntityInput> entities;
-  /// Written only if a reference by guid leads to them, or in an import.
+  /// Written only if a reference leads to them, or in an import.
   std::vector<EntityInput> referred;
 };
 
