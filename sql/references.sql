@@ -140,4 +140,15 @@ SELECT pg_temp.changes(upsert(jsonb_build_object(
     '-3', pg_temp.entity('Process', 'far'), '-4', pg_temp.entity('no_such_type', 'far')))));
 SELECT pg_temp.targets('reads', 'inputs'), pg_temp.targets('far', 'db');
 
+-- Entities may share a temporary guid, unless a reference could mean either.
+CREATE FUNCTION pg_temp.twins(a text, b text, inputs jsonb) RETURNS text LANGUAGE sql AS $$
+  SELECT pg_temp.named(upsert(jsonb_build_array(
+    pg_temp.entity('DataSet', a) || '{"guid": "-1"}', pg_temp.entity('DataSet', b) || '{"guid": "-1"}',
+    pg_temp.entity('Process', 'user', jsonb_build_object('inputs', inputs))))->'guidAssignments')
+$$;
+SELECT pg_temp.put('DataSet', 'one');
+SELECT pg_temp.twins('one', 'two', '[]');
+SELECT pg_temp.twins('two', 'two', '[{"guid": "-1"}]'), pg_temp.targets('user', 'inputs');
+SELECT pg_temp.refusal($$SELECT pg_temp.twins('one', 'two', '[{"guid": "-1"}]')$$);
+
 SELECT drop_tenant('references');

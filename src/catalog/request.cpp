@@ -66,10 +66,15 @@ class RequestMaker {
 
  private:
   void add(const EntityInput& entity) {
-    if (!entity.guid.empty()) items_by_guid_.emplace(entity.guid, items_.size());
+    std::optional<std::size_t> twin;
+    if (!entity.guid.empty()) {
+      const auto [first, is_new] = items_by_guid_.emplace(entity.guid, items_.size());
+      if (!is_new) twin = first->second;
+    }
     items_.push_back({.input = &entity,
                       .links = std::pmr::vector<SentLink>(&arena_),
-                      .references = std::pmr::vector<Reference>(&arena_)});
+                      .references = std::pmr::vector<Reference>(&arena_),
+                      .twin = twin});
   }
 
   std::optional<std::size_t> item_with_guid(std::string_view guid) {
@@ -216,6 +221,7 @@ class RequestMaker {
                     cat("no entity of the document has the guid ", in_quotes(reference.id.guid)));
       }
     }
+    if (reference.item) items_[*reference.item].is_referred_to = true;
     item.references.push_back(reference);
   }
 

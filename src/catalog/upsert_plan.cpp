@@ -222,7 +222,20 @@ class UpsertPlanner {
     }
   }
 
+  // Clients send unrelated entities all as "-1", which does no harm until a reference uses it.
+  void check_guid_is_clear(const Work& work) const {
+    if (!work.item.twin) return;
+    const Work& twin = work_[work.first_of_request + *work.item.twin];
+    if (twin.item.is_referred_to && twin.record != work.record) {
+      throw Error(Code::InvalidObjectId,
+                  cat("a reference to its guid ", in_quotes(work.item.input->guid),
+                      " could also mean ", describe(editor_.type_of(*twin.record), *twin.record)),
+                  "Give each entity a temporary guid of its own.");
+    }
+  }
+
   void resolve_finally(Work& work) {
+    check_guid_is_clear(work);
     work.identified = work.record->attributes;
     resolve(work);
     for (std::size_t i = 0; i < work.targets.size(); ++i) {
@@ -416,7 +429,7 @@ class UpsertPlanner {
       plan_.written[work.request].push_back(
           {work.record, work.effect, std::ranges::count(work.targets, nullptr) > 0});
       const std::string_view sent = work.item.input->guid;
-      if (!sent.empty() && work.item.guid != work.record->guid) {
+      if (!sent.empty() && !work.item.twin && work.item.guid != work.record->guid) {
         plan_.mutations.assignments.emplace_back(sent, work.record->guid);
       }
       plan_.mutations.partial |= work.item.input->partial;

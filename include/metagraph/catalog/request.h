@@ -43,6 +43,9 @@ struct Item {
   json::Value attributes;    ///< With the computed ones.
   std::pmr::vector<SentLink> links;
   std::pmr::vector<Reference> references;  ///< Those inside other values too.
+  std::optional<std::size_t>
+      twin;  ///< The first item that was sent with the same guid, if it is another.
+  bool is_referred_to = false;  ///< By its guid.
 
   const types::Type& type() const { return *name.type; }
 };
