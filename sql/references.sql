@@ -151,4 +151,11 @@ SELECT pg_temp.twins('one', 'two', '[]');
 SELECT pg_temp.twins('two', 'two', '[{"guid": "-1"}]'), pg_temp.targets('user', 'inputs');
 SELECT pg_temp.refusal($$SELECT pg_temp.twins('one', 'two', '[{"guid": "-1"}]')$$);
 
+-- Upserting cannot change one of several unique values, and says how to.
+SELECT create_types('{"entityDefs": [{"name": "coded", "superTypes": ["Asset"],
+  "attributeDefs": [{"name": "code", "typeName": "string", "isOptional": true, "isUnique": true}]}]}') IS NOT NULL;
+SELECT pg_temp.put('coded', 'a1', '{"code": "old"}');
+SELECT load($$ SELECT pg_temp.entity('coded', 'a1', '{"code": "new"}') $$, on_error => 'report') #>> '{errors,0,hint}';
+SELECT pg_temp.edit('a1', '{"code": "new"}');
+
 SELECT drop_tenant('references');

@@ -189,7 +189,14 @@ class UpsertPlanner {
     Record record{.type = name.type->symbol, .deleted = deleted, .incomplete = incomplete};
     record.created = record.updated = editor_.stamp();
     record.attributes = with_values({}, name.values);
-    return editor_.create(record, guid);
+    try {
+      return editor_.create(record, guid);
+    } catch (const Error& error) {
+      if (error.code() != Code::EntityExists || name.values.size() < 2) throw;
+      throw Error(error.code(), error.message(),
+                  "An entity is found only if all the unique attributes sent match. "
+                  "To change one of them, use metagraph.patch() or send the entity's guid.");
+    }
   }
 
   void save(Work& work, const Record& record) {
