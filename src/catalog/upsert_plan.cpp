@@ -249,7 +249,10 @@ class UpsertPlanner {
       const Reference& reference = work.item.references[i];
       try {
         if (work.targets[i] == nullptr) work.targets[i] = stand_in_for(reference);
-        if (work.targets[i] != nullptr) {
+        // Atlas checks only the ends of relationships, and its exports have other targets that
+        // misfit.
+        const bool is_checked = !options_.is_import || reference.attribute->is_relationship();
+        if (work.targets[i] != nullptr && is_checked) {
           check_target(reference, editor_.type_of(*work.targets[i]));
         }
       } catch (const Error& error) {
