@@ -117,7 +117,8 @@ def compare_output(suite: str, driver: str, inputs: Path, pattern: str, only: li
         "--load-extension=metagraph",
         *names,
     ]
-    with Cluster(suite, {"fsync": "off"}) as cluster:
+    # These tests call maintain() where they need the worker's work, so that their output is fixed.
+    with Cluster(suite, {"fsync": "off", "metagraph.worker": "off"}) as cluster:
         run = subprocess.run(
             command, env=cluster.environment(), stdout=subprocess.PIPE, text=True, check=False
         )

@@ -11,11 +11,11 @@ SELECT pg_temp.named(upsert('{"entity": {"typeName": "DataSet", "guid": "-1",
 SELECT pg_temp.named((get(ref('DataSet', 'orders'))->'entity') - '{createTime,updateTime,createdBy,updatedBy}'::text[]);
 
 -- The same again writes nothing, and still tells the guid.
-SELECT count(*) AS logged FROM metagraph_entities.tx_log \gset
+SELECT max(id) AS logged FROM metagraph_entities.tx_log \gset
 SELECT pg_temp.named(upsert('{"typeName": "DataSet", "guid": "-7",
   "attributes": {"qualifiedName": "orders", "name": "Orders"}}'));
 SELECT upsert(get(ref('DataSet', 'orders')));
-SELECT count(*) - :logged FROM metagraph_entities.tx_log;
+SELECT max(id) - :logged FROM metagraph_entities.tx_log;
 
 -- Full and partial updates both keep what they omit.
 SELECT pg_temp.put('DataSet', 'orders', '{"description": "d"}');

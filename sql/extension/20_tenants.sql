@@ -2,10 +2,13 @@
 -- Tenants
 
 CREATE TABLE tenant_map (
-  name        text COLLATE "C" PRIMARY KEY,
-  data_source text NOT NULL DEFAULT 'local',
-  shards      integer NOT NULL,
-  created_at  timestamptz NOT NULL DEFAULT now()
+  name          text COLLATE "C" PRIMARY KEY,
+  data_source   text NOT NULL DEFAULT 'local',
+  shards        integer NOT NULL,
+  created_at    timestamptz NOT NULL DEFAULT now(),
+  -- The worker's. They are here because a broken tenant may have no room for them.
+  last_error    text,
+  last_error_at timestamptz
 );
 COMMENT ON TABLE tenant_map IS
   'Where each tenant lives. Read the view tenants instead; only the functions write here.';
@@ -67,18 +70,4 @@ JOIN pg_catalog.pg_class access ON access.relnamespace = n.oid AND access.relnam
 WHERE has_table_privilege(access.oid, 'SELECT');
 COMMENT ON VIEW tenants IS 'The tenants that the current role may use, with its level in each.';
 
-CREATE VIEW shards WITH (security_barrier) AS
-SELECT t.name AS tenant,
-       part[1] AS store,
-       coalesce(part[2]::integer, 0) AS shard,
-       format('%I.%I', t.schema_name, c.relname) AS table_name,
-       pg_total_relation_size(c.oid) AS bytes,
-       nullif(c.reltuples, -1)::bigint AS estimated_cells
-FROM tenants t
-JOIN pg_catalog.pg_namespace n ON n.nspname = t.schema_name
-JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind = 'r',
-     regexp_match(c.relname, '^(edgestore|graphindex|system_properties|tx_log)(?:_(\d+))?$') AS part
-WHERE part IS NOT NULL;
-COMMENT ON VIEW shards IS 'The tables behind the stores of those tenants, with their sizes.';
-
-GRANT SELECT ON tenants, shards TO PUBLIC;
+GRANT SELECT ON tenants TO PUBLIC;

@@ -45,12 +45,14 @@ COMMENT ON FUNCTION purge(uuid, text) IS 'The same for one entity.';
 COMMENT ON FUNCTION purge(text, text) IS 'The same for a guid, or an array of them, as text.';
 
 CREATE FUNCTION get(guid uuid, min_ext_info boolean DEFAULT false,
-                    ignore_relationships boolean DEFAULT false, tenant text DEFAULT NULL)
+                    ignore_relationships boolean DEFAULT false, as_of timestamptz DEFAULT NULL,
+                    tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_get';
 COMMENT ON FUNCTION get IS 'An entity, with the entities that it owns as referredEntities.';
 
 CREATE FUNCTION get_many(guids uuid[], min_ext_info boolean DEFAULT false,
-                         ignore_relationships boolean DEFAULT false, tenant text DEFAULT NULL)
+                         ignore_relationships boolean DEFAULT false, as_of timestamptz DEFAULT NULL,
+                         tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_get_many';
 COMMENT ON FUNCTION get_many IS 'Like get, for several entities in one document.';
 

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/events.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/value_json.h"
@@ -117,15 +118,19 @@ std::vector<LinkedEdge> Editor::edges_of(const Record& holder, const types::Attr
 
 bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
   graph::WriteSet writes(arena());
-  graph_.collect(writes);
+  const std::vector<graph::Touch> touches = graph_.collect(writes);
   if (writes.empty() && directory.replaced.empty()) return true;
-  return session_.attempt([&] {
-    kcv::Store& store = session_.store();
+  kcv::Store& store = session_.store();
+  graph::LoggedChange logged{session_.byline(), origin,
+                             events_of(touches, link_action_, types_, store, arena())};
+  const Contention contention =
+      writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;
+  return session_.attempt(contention, [&] {
     writes.take_locks(store);
     if (!session_.still_holds(graph_.reads())) return false;
     const kcv::ChangeId change = session_.next_change();
     if (!writes.claim(store, change)) return false;
-    writes.write(store, change, stamp_, origin);
+    writes.write(store, change, std::move(logged));
     session_.directory().apply(directory);
     return true;
   });

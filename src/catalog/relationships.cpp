@@ -153,14 +153,18 @@ Relationship plan_update(Editor& editor, const RelationshipInput& input, Omissio
 
 Relationship create_relationship(Session& session, const RelationshipInput& input,
                                  Omissions& omissions, Arena& arena) {
-  return write(session, arena,
-               [&](Editor& editor) { return plan_create(editor, input, omissions); });
+  return write(session, arena, [&](Editor& editor) {
+    editor.log_links_as(graph::Action::RelationshipCreated);
+    return plan_create(editor, input, omissions);
+  });
 }
 
 Relationship update_relationship(Session& session, const RelationshipInput& input,
                                  Omissions& omissions, Arena& arena) {
-  return write(session, arena,
-               [&](Editor& editor) { return plan_update(editor, input, omissions); });
+  return write(session, arena, [&](Editor& editor) {
+    editor.log_links_as(graph::Action::RelationshipUpdated);
+    return plan_update(editor, input, omissions);
+  });
 }
 
 Relationship delete_relationship(Session& session, const Guid& guid, Arena& arena) {
@@ -170,6 +174,7 @@ Relationship delete_relationship(Session& session, const Guid& guid, Arena& aren
       throw Error(Code::RelationshipAlreadyDeleted,
                   cat("relationship ", guid.to_string(), " is deleted already"));
     }
+    editor.log_links_as(graph::Action::RelationshipDeleted);
     editor.delete_edge(edge);
     Relationship deleted = with_ends(editor.graph(), edge);
     deleted.edge.deleted = true;

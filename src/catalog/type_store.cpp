@@ -10,14 +10,11 @@
 namespace metagraph::catalog {
 namespace {
 
+using graph::Action;
 using kcv::StoreId;
 
 constexpr kcv::Address kSymbolsAddress{"symbols", ""};
 constexpr Bytes kPatchesKey = "patches";
-
-kcv::Slice read_one(kcv::Store& store, StoreId id, const kcv::SliceQuery& query, Arena& arena) {
-  return store.read(id, {&query, 1}, arena)[0];
-}
 
 // Cells to overwrite, or to erase, whatever they hold now.
 class Assignments {
@@ -27,7 +24,6 @@ class Assignments {
   void set(StoreId store, const kcv::Address& at, std::optional<Bytes> value) {
     cells_[store].emplace_back(at, value);
   }
-  bool empty() const { return cells_.empty(); }
 
   void add_to(graph::WriteSet& writes, kcv::Store& store) const {
     for (const auto& [id, cells] : cells_) {
@@ -48,42 +44,64 @@ class Assignments {
   std::map<StoreId, std::vector<std::pair<kcv::Address, std::optional<Bytes>>>> cells_;
 };
 
-void assign_definitions(const types::Registry& current, const types::Registry& next,
-                        Assignments& cells, Arena& arena) {
-  std::map<Guid, const types::TypeDef*> former;
-  for (const types::Type& type : current.all()) former[type.def.guid.value()] = &type.def;
-  const auto assign = [&](const Guid& guid, std::optional<Bytes> text) {
+std::vector<graph::Event> assign_definitions(const types::Registry& current,
+                                             const types::Registry& next, Assignments& cells,
+                                             Arena& arena) {
+  std::map<Guid, const types::Type*> former;
+  for (const types::Type& type : current.all()) former[type.def.guid.value()] = &type;
+  std::vector<graph::Event> events;
+  const auto assign = [&](const types::Type& type, Action action, std::optional<Bytes> text) {
+    const Guid& guid = type.def.guid.value();
     cells.set(StoreId::Edges, graph::definition_address(guid, arena), text);
     cells.set(StoreId::Index, graph::definition_listing_address(guid, arena),
               text ? std::optional(Bytes()) : std::nullopt);
+    events.push_back({action, {guid}, guid, type.symbol});
   };
   for (const types::Type& type : next.all()) {
     checkpoint();
     const auto before = former.extract(type.def.guid.value());
-    if (before && *before.mapped() == type.def) continue;
-    assign(type.def.guid.value(), arena.copy(types::encode_definition(type.def)));
+    if (before && before.mapped()->def == type.def) continue;
+    assign(type, before ? Action::TypeUpdated : Action::TypeCreated,
+           arena.copy(types::encode_definition(type.def)));
   }
-  for (const auto& [guid, deleted] : former) assign(guid, std::nullopt);
+  for (const auto& [guid, deleted] : former) assign(*deleted, Action::TypeDeleted, std::nullopt);
+  return events;
 }
 
-}  // namespace
+enum class Logging : bool { Off, On };
 
-std::shared_ptr<const types::Registry> read_types(kcv::Store& store) {
+void store_types(Session& session, const types::Registry& next, const PatchStates& patch_states,
+                 Logging logging) {
   Arena arena;
-  std::vector<kcv::SliceQuery> queries;
-  for (const kcv::Cell& listed :
-       read_one(store, StoreId::Index, graph::definition_listing_query(), arena)) {
-    const Guid guid = Guid::from_bytes(ByteReader(listed.column).take(Guid::kSize));
-    queries.push_back(graph::one_cell(graph::definition_address(guid, arena), arena));
+  Assignments cells(arena);
+  graph::LoggedChange logged{session.byline(), graph::Origin::Types,
+                             assign_definitions(session.types(), next, cells, arena)};
+  if (!logged.events.empty()) {
+    check_instances(session, next);
+    migrate_instances(session, next);
+    cells.set(StoreId::System, kSymbolsAddress, arena.copy(next.symbols().encode()));
+    cells.set(StoreId::System, kTypesVersionAddress,
+              arena.copy(session.guid_maker().next().bytes()));
   }
+  for (const auto& [id, state] : patch_states) cells.set(StoreId::System, {kPatchesKey, id}, state);
+  if (logging == Logging::Off) logged.events.clear();
+
+  graph::WriteSet writes(arena);
+  cells.add_to(writes, session.store());
+  if (!writes.empty()) writes.write(session.store(), session.next_change(), std::move(logged));
+}
+
+// Symbols only grow, so the store's present ones serve definitions of any age.
+std::shared_ptr<const types::Registry> resolve_stored(std::span<const kcv::Slice> definitions,
+                                                      kcv::Store& store, Arena& arena) {
   types::TypeDefs defs;
-  for (const kcv::Slice definition : store.read(StoreId::Edges, queries, arena)) {
+  for (const kcv::Slice definition : definitions) {
     if (definition.empty()) throw_damaged("a type has no definition");
     defs.push_back(types::decode_definition(definition[0].value));
     if (!defs.back().guid) throw_damaged("a type has no guid");
   }
   const kcv::Slice symbols =
-      read_one(store, StoreId::System, graph::one_cell(kSymbolsAddress, arena), arena);
+      kcv::read_slice(store, StoreId::System, graph::one_cell(kSymbolsAddress, arena), arena);
 
   types::Problems problems;
   auto registry = types::Registry::resolve(
@@ -94,33 +112,51 @@ std::shared_ptr<const types::Registry> read_types(kcv::Store& store) {
   return registry;
 }
 
+}  // namespace
+
+std::shared_ptr<const types::Registry> read_types(kcv::Store& store) {
+  Arena arena;
+  std::vector<kcv::SliceQuery> queries;
+  for (const kcv::Cell& listed :
+       kcv::read_slice(store, StoreId::Index, graph::definition_listing_query(), arena)) {
+    const Guid guid = Guid::from_bytes(ByteReader(listed.column).take(Guid::kSize));
+    queries.push_back(graph::one_cell(graph::definition_address(guid, arena), arena));
+  }
+  return resolve_stored(store.read(StoreId::Edges, queries, arena), store, arena);
+}
+
+std::shared_ptr<const types::Registry> read_former_types(kcv::Store& present, kcv::Store& past) {
+  Arena arena;
+  std::vector<kcv::SliceQuery> queries;
+  for (const Bytes key : present.keys(StoreId::Edges, graph::definition_keys_query(arena), arena)) {
+    if (const std::optional<Guid> guid = graph::defined_type(key)) {
+      queries.push_back(graph::one_cell(graph::definition_address(*guid, arena), arena));
+    }
+  }
+  std::vector<kcv::Slice> definitions = past.read(StoreId::Edges, queries, arena);
+  std::erase_if(definitions, [](kcv::Slice definition) { return definition.empty(); });
+  return resolve_stored(definitions, present, arena);
+}
+
 PatchStates read_patch_states(kcv::Store& store) {
   Arena arena;
   PatchStates states;
   for (const kcv::Cell& cell :
-       read_one(store, StoreId::System, {kPatchesKey, {}, kcv::past_the_end()}, arena)) {
+       kcv::read_slice(store, StoreId::System, {kPatchesKey, {}, kcv::past_the_end()}, arena)) {
     states.emplace(cell.column, cell.value);
   }
   return states;
 }
 
 void change_types(Session& session, const types::Registry& next, const PatchStates& patch_states) {
-  Arena arena;
-  Assignments cells(arena);
-  assign_definitions(session.types(), next, cells, arena);
-  if (!cells.empty()) {
-    check_instances(session, next);
-    migrate_instances(session, next);
-    cells.set(StoreId::System, kSymbolsAddress, arena.copy(next.symbols().encode()));
-    cells.set(StoreId::System, kTypesVersionAddress,
-              arena.copy(session.guid_maker().next().bytes()));
-  }
-  for (const auto& [id, state] : patch_states) cells.set(StoreId::System, {kPatchesKey, id}, state);
+  store_types(session, next, patch_states, Logging::On);
+}
 
-  graph::WriteSet writes(arena);
-  cells.add_to(writes, session.store());
-  if (writes.empty()) return;
-  writes.write(session.store(), session.next_change(), session.stamp(), graph::Origin::Types);
+void install_types(Session& session, types::TypeDefs definitions) {
+  const types::Change change =
+      types::create_types(session.types(), std::move(definitions), author_of(session));
+  types::throw_first_error(change.problems);
+  store_types(session, *change.registry, {}, Logging::Off);
 }
 
 void apply_change(Session& session, const types::Change& change) {

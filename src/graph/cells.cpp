@@ -79,6 +79,11 @@ void put_edge_prefix(std::string& out, const EdgeQuery& query) {
   if (query.far) out += query.far->bytes();
 }
 
+std::optional<Guid> guid_after(Bytes prefix, Bytes key) {
+  if (key.size() != prefix.size() + Guid::kSize || !key.starts_with(prefix)) return std::nullopt;
+  return Guid::from_bytes(key.substr(prefix.size()));
+}
+
 bool starts_alike(const Guid& guid, const VertexId& id) {
   return guid.bytes().starts_with(id.bytes().substr(0, kGuidHeadSize));
 }
@@ -93,6 +98,13 @@ Guid read_edge_guid(ByteReader& reader, unsigned flags, const Edge& edge) {
 }
 
 }  // namespace
+
+CellKind kind_of(Bytes column) {
+  if (column == kRecordColumn) return CellKind::Record;
+  if (column.starts_with(kActiveEdges)) return CellKind::ActiveEdge;
+  if (column.starts_with(kDeletedEdges)) return CellKind::DeletedEdge;
+  return column.starts_with(kTombstones) ? CellKind::Tombstone : CellKind::Unknown;
+}
 
 kcv::Address record_address(const VertexId& id) { return {id.bytes(), kRecordColumn}; }
 
@@ -237,6 +249,23 @@ kcv::Address tombstone_address(const kcv::Address& erased, kcv::ChangeId change,
   return {erased.key, arena.copy(column)};
 }
 
+kcv::SliceQuery tombstone_query(const kcv::SliceQuery& query, Arena& arena) {
+  return {query.key, arena.copy(cat(kTombstones, query.start)),
+          arena.copy(cat(kTombstones, query.end, '\xff'))};
+}
+
+Bytes erased_column(Bytes tombstone_column) {
+  ByteReader reader(tombstone_column);
+  reader.take(kTombstones.size());
+  return reader.take(reader.rest().size() - sizeof(kcv::ChangeId));
+}
+
+std::optional<Guid> defined_type(Bytes key) { return guid_after(kDefinitionKeys, key); }
+
+kcv::KeyQuery definition_keys_query(Arena& arena) {
+  return {kDefinitionKeys, kcv::past_prefix(kDefinitionKeys, arena), {}, kcv::past_the_end()};
+}
+
 kcv::Address definition_address(const Guid& type_guid, Arena& arena) {
   return {arena.copy(cat(kDefinitionKeys, type_guid.bytes())), kRecordColumn};
 }
@@ -276,6 +305,8 @@ bool needs_guid_entry(const Edge& edge) {
 Bytes edge_guid_key(const Guid& guid, Arena& arena) {
   return arena.copy(cat(kEdgeGuidKeys, guid.bytes()));
 }
+
+std::optional<Guid> indexed_edge(Bytes key) { return guid_after(kEdgeGuidKeys, key); }
 
 kcv::Entry edge_guid_entry(const Edge& edge, Arena& arena) {
   std::string value = cat(edge.from.bytes(), edge.to.bytes());

@@ -5,34 +5,69 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/graph/cells.h"
+#include "metagraph/graph/numbering.h"
 
 namespace metagraph::graph {
 namespace {
 
+using kcv::StoreId;
+
 constexpr char kChangeKeys = 'c';
-constexpr Bytes kPendingKey = "p";
+// The first byte of a piece's column. The feed needs only the first part.
+constexpr Bytes kEventPieces = "e";
+constexpr Bytes kImagePieces = "i";
 constexpr char kChangeVersion = 1;
 constexpr std::size_t kPieceSize = std::size_t{1} << 20U;
 
-Bytes ordered(std::string prefix, std::uint64_t number, Arena& arena) {
-  put_ordered(prefix, number);
-  return arena.copy(prefix);
-}
+enum EventFlag : unsigned { EventDeleted = 1, EventHasOwnGuid = 2, EventHasName = 4 };
 
-Bytes change_key(kcv::ChangeId id, Arena& arena) {
-  return ordered({kChangeKeys}, static_cast<std::uint64_t>(id), arena);
-}
-
-std::string encode(const LoggedChange& change) {
+std::string encode_events(const LoggedChange& change) {
   std::string out{kChangeVersion, static_cast<char>(change.origin)};
-  put_signed(out, change.stamp.at);
-  put_sized(out, change.stamp.by);
-  put_varint(out, change.events.size());
+  put_signed(out, change.byline.at);
+  put_sized(out, change.byline.role);
+  put_sized(out, change.byline.label);
   for (const Event& event : change.events) {
+    const bool own_guid = event.guid != event.vertex.first_guid;
     out += static_cast<char>(event.action);
+    put_varint(out, (event.deleted ? EventDeleted : 0U) | (own_guid ? EventHasOwnGuid : 0U) |
+                        (event.qualified_name ? EventHasName : 0U));
     out += event.vertex.bytes();
+    if (own_guid) out += event.guid.bytes();
+    put_symbol(out, event.type);
+    if (event.qualified_name) put_sized(out, *event.qualified_name);
   }
-  for (const BeforeImage& image : change.before) {
+  return out;
+}
+
+Event read_event(ByteReader& reader) {
+  Event event{static_cast<Action>(reader.byte())};
+  if (event.action > kLastAction) throw_damaged("a change has an unknown action");
+  const std::uint64_t flags = reader.varint();
+  event.guid = event.vertex.first_guid = Guid::from_bytes(reader.take(Guid::kSize));
+  if ((flags & EventHasOwnGuid) != 0) event.guid = Guid::from_bytes(reader.take(Guid::kSize));
+  event.type = read_symbol(reader);
+  event.deleted = (flags & EventDeleted) != 0;
+  if ((flags & EventHasName) != 0) event.qualified_name = reader.sized();
+  return event;
+}
+
+LoggedChange decode_events(Bytes bytes) {
+  ByteReader reader(bytes);
+  if (reader.byte() != kChangeVersion) throw_damaged("a change has an unknown version");
+  LoggedChange change;
+  change.origin = static_cast<Origin>(reader.byte());
+  if (change.origin > Origin::Raw) throw_damaged("a change has an unknown origin");
+  change.byline = {reader.signed_varint(), reader.sized(), reader.sized()};
+  while (!reader.done()) {
+    checkpoint();
+    change.events.push_back(read_event(reader));
+  }
+  return change;
+}
+
+std::string encode_images(std::span<const Version> images) {
+  std::string out;
+  for (const Version& image : images) {
     checkpoint();
     put_sized(out, image.key);
     put_sized(out, image.cell.column);
@@ -42,46 +77,83 @@ std::string encode(const LoggedChange& change) {
   return out;
 }
 
-LoggedChange decode(Bytes bytes) {
-  ByteReader reader(bytes);
-  if (reader.byte() != kChangeVersion) throw_damaged("a change has an unknown version");
-  LoggedChange change;
-  change.origin = static_cast<Origin>(reader.byte());
-  if (change.origin > Origin::Raw) throw_damaged("a change has an unknown origin");
-  change.stamp = {reader.signed_varint(), reader.sized()};
-  for (std::uint64_t left = reader.varint(); left > 0; --left) {
-    const auto action = static_cast<Action>(reader.byte());
-    if (action > Action::Linked) throw_damaged("a change has an unknown action");
-    change.events.push_back({action, {Guid::from_bytes(reader.take(Guid::kSize))}});
-  }
-  while (!reader.done()) {
+std::vector<Version> decode_images(Bytes bytes) {
+  std::vector<Version> images;
+  for (ByteReader reader(bytes); !reader.done();) {
     checkpoint();
-    change.before.push_back(
-        {reader.sized(), {reader.sized(), reader.sized(), reader.signed_varint()}});
+    images.push_back({reader.sized(), {reader.sized(), reader.sized(), reader.signed_varint()}});
   }
-  return change;
+  return images;
+}
+
+void add_pieces(Bytes key, Bytes part, Bytes whole, std::vector<kcv::Entry>& out, Arena& arena) {
+  for (std::size_t start = 0; start < whole.size(); start += kPieceSize) {
+    std::string column(part);
+    put_ordered(column, start / kPieceSize);
+    out.push_back({{key, arena.copy(column)}, whole.substr(start, kPieceSize)});
+  }
+}
+
+Bytes join_pieces(kcv::Slice cells, Bytes part, Arena& arena) {
+  auto& whole = arena.make<std::pmr::string>(&arena);
+  for (const kcv::Cell& cell : cells) {
+    if (cell.column.starts_with(part)) whole += cell.value;
+  }
+  return whole;
 }
 
 }  // namespace
 
-std::vector<kcv::Entry> log_entries(kcv::ChangeId id, const LoggedChange& change, Arena& arena) {
-  const Bytes key = change_key(id, arena);
-  const Bytes whole = arena.copy(encode(change));
-  std::vector<kcv::Entry> entries;
-  for (std::size_t start = 0; start < whole.size(); start += kPieceSize) {
-    entries.push_back({{key, ordered({}, entries.size(), arena)}, whole.substr(start, kPieceSize)});
-  }
-  entries.push_back({{kPendingKey, key.substr(1)}, {}});
-  return entries;
+Bytes change_key(kcv::ChangeId id, Arena& arena) {
+  std::string key{kChangeKeys};
+  put_ordered(key, static_cast<std::uint64_t>(id));
+  return arena.copy(key);
 }
 
-LoggedChange read_change(kcv::Store& store, kcv::ChangeId id, Arena& arena) {
-  const kcv::SliceQuery query = whole_key(change_key(id, arena));
-  const kcv::Slice pieces = store.read(kcv::StoreId::Log, {&query, 1}, arena)[0];
-  if (pieces.empty()) throw_damaged(cat("change ", id, " is not in the log"));
-  std::string whole;
-  for (const kcv::Cell& piece : pieces) whole += piece.value;
-  return decode(arena.copy(whole));
+void log_change(kcv::Store& store, kcv::ChangeId id, const LoggedChange& change) {
+  Arena arena;
+  const Bytes key = change_key(id, arena);
+  const std::string events = encode_events(change);
+  const std::string images = encode_images(change.before);
+  kcv::Mutation mutation;
+  add_pieces(key, kEventPieces, events, mutation.added, arena);
+  add_pieces(key, kImagePieces, images, mutation.added, arena);
+  mutation.added.push_back(pending_entry({id, std::ssize(change.events), change.byline.at}, arena));
+  store.mutate(StoreId::Log, mutation, id);
+}
+
+std::optional<LoggedChange> find_change(kcv::Store& store, kcv::ChangeId id, ChangeParts parts,
+                                        Arena& arena) {
+  const Bytes last_part = parts == ChangeParts::All ? kImagePieces : kEventPieces;
+  const kcv::Slice cells = kcv::read_slice(
+      store, StoreId::Log,
+      {change_key(id, arena), kEventPieces, kcv::past_prefix(last_part, arena)}, arena);
+  if (cells.empty()) return std::nullopt;
+  LoggedChange change = decode_events(join_pieces(cells, kEventPieces, arena));
+  change.before = decode_images(join_pieces(cells, kImagePieces, arena));
+  return change;
+}
+
+LoggedChange read_change(kcv::Store& store, kcv::ChangeId id, ChangeParts parts, Arena& arena) {
+  std::optional<LoggedChange> change = find_change(store, id, parts, arena);
+  if (!change) throw_damaged(cat("change ", id, " is not in the log"));
+  return std::move(*change);
+}
+
+void erase_changes(kcv::Store& store, std::span<const kcv::ChangeId> ids) {
+  for (const kcv::ChangeId id : ids) {
+    Arena arena;
+    const Bytes key = change_key(id, arena);
+    const kcv::Slice cells = kcv::read_slice(store, StoreId::Log, whole_key(key), arena);
+    kcv::Mutation tombstones;
+    for (const Version& image : decode_images(join_pieces(cells, kImagePieces, arena))) {
+      tombstones.erased.push_back(tombstone_address(image.address(), id, arena));
+    }
+    store.mutate(StoreId::Edges, tombstones, id);
+    kcv::Mutation log;
+    for (const kcv::Cell& cell : cells) log.erased.push_back({key, cell.column});
+    store.mutate(StoreId::Log, log, id);
+  }
 }
 
 }  // namespace metagraph::graph

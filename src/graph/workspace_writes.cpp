@@ -16,13 +16,14 @@ class Workspace::Collector {
   Collector(const Workspace& workspace, WriteSet& writes)
       : workspace_(workspace), arena_(workspace.arena_), writes_(writes) {}
 
-  void run() {
+  std::vector<Touch> run() && {
     for (const EdgeState* edge : workspace_.edges_) {
       checkpoint();
       if (!edge->differs()) continue;
       changed_edges_.push_back(edge);
-      linked_.insert(edge->from);
-      linked_.insert(edge->to);
+      for (const Direction end : {Direction::Out, Direction::In}) {
+        linked_[edge->near(end)] |= concerns(*edge, end);
+      }
     }
     for (const VertexState* vertex : workspace_.vertex_order_) erase_old(*vertex);
     for (const EdgeState* edge : changed_edges_) erase_old(*edge);
@@ -43,9 +44,16 @@ class Workspace::Collector {
         writes_.add(StoreId::Index, holder_entry(key, holder, arena_), Contested::Yes);
       }
     }
+    return std::move(touches_);
   }
 
  private:
+  // A new order of one end's array is no news for the other end.
+  static bool concerns(const EdgeState& edge, Direction end) {
+    return edge.stored == nullptr || edge.removed || !differ_only_in_place(*edge.stored, edge) ||
+           edge.stored->position(end) != edge.position(end);
+  }
+
   static bool holders_differ(const UniqueState& state) {
     return !std::ranges::equal(state.stored, state.current, {}, decode_holder);
   }
@@ -56,18 +64,9 @@ class Workspace::Collector {
     return vertex.alias || vertex.record_differs();
   }
 
-  static std::optional<Action> action_on(const VertexState& vertex) {
-    if (!vertex.record_differs()) return std::nullopt;
-    if (vertex.stored == nullptr) return Action::Created;
-    if (vertex.current == nullptr) return Action::Removed;
-    return vertex.current->deleted && !vertex.stored->deleted ? Action::Deleted : Action::Updated;
-  }
-
-  static bool is_exclusive(const VertexState& vertex) {
-    const std::optional<Action> action = action_on(vertex);
-    return vertex.lock == LockMode::Exclusive || action == Action::Removed ||
-           action == Action::Deleted ||
-           (action == Action::Updated && vertex.stored->deleted != vertex.current->deleted);
+  static bool changes_state(const VertexState& vertex) {
+    return vertex.stored != nullptr &&
+           (vertex.current == nullptr || vertex.current->deleted != vertex.stored->deleted);
   }
 
   const VertexState& vertex(const VertexId& id) const { return workspace_.vertices_.at(id); }
@@ -93,13 +92,17 @@ class Workspace::Collector {
   }
 
   void lock_and_note(const VertexState& vertex) {
-    const std::optional<Action> action = action_on(vertex);
-    const bool linked = linked_.contains(vertex.id);
-    if (action || linked) writes_.note({action.value_or(Action::Linked), vertex.id});
-    if (is_new(vertex.id) || !(action || linked || vertex.lock)) return;
-    const LockMode needed = is_exclusive(vertex) ? LockMode::Exclusive
-                            : action             ? LockMode::Edit
-                                                 : LockMode::Link;
+    const bool edited = vertex.record_differs();
+    const auto linked = linked_.find(vertex.id);
+    const bool relinked = linked != linked_.end() && linked->second;
+    if (edited || relinked) {
+      touches_.push_back(
+          {vertex.id, vertex.stored, edited ? vertex.current : vertex.stored, relinked});
+    }
+    if (is_new(vertex.id) || !(edited || linked != linked_.end() || vertex.lock)) return;
+    const LockMode needed = changes_state(vertex) ? LockMode::Exclusive
+                            : edited              ? LockMode::Edit
+                                                  : LockMode::Link;
     writes_.lock(record_address(vertex.id), std::max(needed, vertex.lock.value_or(needed)));
   }
 
@@ -139,9 +142,13 @@ class Workspace::Collector {
   Arena& arena_;
   WriteSet& writes_;
   std::pmr::vector<const EdgeState*> changed_edges_{&arena_};
-  std::pmr::unordered_set<VertexId> linked_{&arena_};
+  // The ends of those edges, and whether the change concerns each.
+  std::pmr::unordered_map<VertexId, bool> linked_{&arena_};
+  std::vector<Touch> touches_;
 };
 
-void Workspace::collect(WriteSet& writes) const { Collector(*this, writes).run(); }
+std::vector<Touch> Workspace::collect(WriteSet& writes) const {
+  return Collector(*this, writes).run();
+}
 
 }  // namespace metagraph::graph

@@ -32,6 +32,12 @@ bool WriteSet::empty() const {
   });
 }
 
+bool WriteSet::excludes_linkers() const {
+  return std::ranges::any_of(locks_, [](const kcv::Lock& lock) {
+    return lock.mode == kcv::LockMode::Exclusive && kind_of(lock.at.column) == CellKind::Record;
+  });
+}
+
 void WriteSet::take_locks(kcv::Store& store) const { store.lock(StoreId::Edges, locks_); }
 
 bool WriteSet::claim(kcv::Store& store, kcv::ChangeId change) const {
@@ -44,9 +50,12 @@ bool WriteSet::claim(kcv::Store& store, kcv::ChangeId change) const {
   return false;
 }
 
-void WriteSet::write(kcv::Store& store, kcv::ChangeId change, const Stamp& stamp,
-                     Origin origin) const {
-  LoggedChange logged{stamp, origin, events_, {}};
+void WriteSet::write(kcv::Store& store, kcv::ChangeId change, LoggedChange logged) const {
+  for (const kcv::Entry& entry : changes(StoreId::Edges).claimed) {
+    if (kind_of(entry.at.column) == CellKind::ActiveEdge) {
+      logged.before.push_back({entry.at.key, {entry.at.column}});
+    }
+  }
   for (const StoreId id : {StoreId::Edges, StoreId::Index, StoreId::System}) {
     kcv::Mutation mutation{.added = changes(id).added};
     for (const auto& [at, existing] : changes(id).existing) {
@@ -62,7 +71,7 @@ void WriteSet::write(kcv::Store& store, kcv::ChangeId change, const Stamp& stamp
     }
     store.mutate(id, mutation, change);
   }
-  store.mutate(StoreId::Log, {.added = log_entries(change, logged, arena_)}, change);
+  if (!logged.events.empty()) log_change(store, change, logged);
 }
 
 }  // namespace metagraph::graph

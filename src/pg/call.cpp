@@ -18,6 +18,7 @@ struct ToDatum {
   Datum operator()(bool value) const { return BoolGetDatum(value); }
   Datum operator()(std::int32_t value) const { return Int32GetDatum(value); }
   Datum operator()(std::int64_t value) const { return Int64GetDatum(value); }
+  Datum operator()(double value) const { return Float8GetDatum(value); }
   Datum operator()(std::string_view bytes) const { return bytes_datum(bytes); }
   Datum operator()(json::Value value) const { return jsonb_datum(value, scratch); }
   Datum operator()(const Guid& guid) const {
@@ -25,9 +26,14 @@ struct ToDatum {
   }
   Datum operator()(Instant instant) const {
     // An import may bring any number.
-    if (instant.ms < MIN_TIMESTAMP / 1000 + kServerEpochMs) return TimestampTzGetDatum(DT_NOBEGIN);
-    if (instant.ms >= END_TIMESTAMP / 1000 + kServerEpochMs) return TimestampTzGetDatum(DT_NOEND);
-    return TimestampTzGetDatum((instant.ms - kServerEpochMs) * 1000);
+    if (instant.us < MIN_TIMESTAMP + kServerEpoch) return TimestampTzGetDatum(DT_NOBEGIN);
+    if (instant.us >= INT64_MAX - 1000) return TimestampTzGetDatum(DT_NOEND);
+    return TimestampTzGetDatum(instant.us - kServerEpoch);
+  }
+  Datum operator()(Duration duration) const {
+    auto* interval = static_cast<Interval*>(palloc(sizeof(Interval)));
+    *interval = {duration.us % USECS_PER_DAY, static_cast<int32>(duration.us / USECS_PER_DAY), 0};
+    return IntervalPGetDatum(interval);
   }
   Datum operator()(std::span<const Guid> guids) const { return array(guids, UUIDOID); }
   Datum operator()(std::span<const std::string_view> texts) const { return array(texts, TEXTOID); }
@@ -79,6 +85,43 @@ Datum Call::datum(int argument) const {
   return info_->args[argument].value;
 }
 
+Oid Call::declared_type(int argument) const {
+  return guarded([&] {
+    Oid* declared = nullptr;
+    int count = 0;
+    get_func_signature(info_->flinfo->fn_oid, &declared, &count);
+    return declared[argument];
+  });
+}
+
+std::int64_t Call::limit(int argument, std::string_view name) const {
+  if (is_null(argument)) return INT64_MAX;
+  const std::int64_t value =
+      declared_type(argument) == INT8OID ? bigint(argument) : integer(argument);
+  if (value < 1) {
+    throw Error(Code::InvalidParameters, cat(name, " is ", value, ", but must be at least 1"),
+                "Pass NULL for no limit.");
+  }
+  return value;
+}
+
+Instant Call::instant(int argument) const {
+  const TimestampTz time = DatumGetTimestampTz(datum(argument));
+  return {std::min(time, INT64_MAX - kServerEpoch) + kServerEpoch};
+}
+
+Duration Call::duration(int argument) const {
+  const Interval& interval = *DatumGetIntervalP(datum(argument));
+  // Nothing that is stored comes near a thousand years.
+  constexpr std::int64_t kMostDays = 365'000;
+  const auto within = [](std::int64_t value, std::int64_t most) {
+    return std::clamp(value, -most, most);
+  };
+  const std::int64_t days = std::int64_t{interval.month} * DAYS_PER_MONTH + interval.day;
+  return {within(days, kMostDays) * USECS_PER_DAY +
+          within(interval.time, kMostDays * USECS_PER_DAY)};
+}
+
 std::string_view Call::bytes(int argument) const {
   const Datum value = datum(argument);
   return guarded([&] { return bytes_of(value); });
@@ -110,11 +153,9 @@ std::span<const Datum> Call::elements(Datum array, int argument) const {
 
 std::vector<Guid> Call::guids(int argument) const {
   Datum value = datum(argument);
+  const Oid declared = declared_type(argument);
   const Oid type = guarded([&] {
-    Oid* declared = nullptr;
-    int count = 0;
-    get_func_signature(info_->flinfo->fn_oid, &declared, &count);
-    if (declared[argument] != TEXTOID) return declared[argument];
+    if (declared != TEXTOID) return declared;
     char* spelt = TextDatumGetCString(value);
     const bool is_array = spelt[0] == '{';
     value = OidInputFunctionCall(is_array ? F_ARRAY_IN : F_UUID_IN, spelt, UUIDOID, -1);

@@ -8,6 +8,7 @@
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/load_report.h"
+#include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
@@ -39,7 +40,7 @@ void upsert(Call& call, catalog::WhenMissing when_missing) {
 }
 
 void get(Call& call, std::span<const Guid> guids, decltype(&EntityWriter::one) write) {
-  reading(call.tenant(), [&](Session& session) {
+  reading_as_of(call, 3, [&](Session& session) {
     const catalog::ReadOptions options{call.boolean(1), call.boolean(2)};
     const catalog::Entities entities =
         catalog::read_entities(session, guids, options, call.arena());
@@ -95,7 +96,8 @@ METAGRAPH_FUNCTION(load) {
     throw Error(Code::InvalidParameters,
                 cat("on_error is ", in_quotes(on_error), ", not stop or report"));
   }
-  writing(call.tenant(), [](Session&) {});  // Refuses before the query runs.
+  // Refuses before the query runs.
+  with_session(call.tenant(), Purpose::KeepBooks, Level::Write, [](Session&) {});
   QuerySource source(call.tenant(), std::string(call.bytes(0)));
   Omissions omissions;
   const catalog::LoadReport report =
@@ -161,8 +163,8 @@ METAGRAPH_FUNCTION(list_entities) {
                       catalog::qualified_name(type, record), catalog::name_of(type, record),
                       formats::status_of(record.deleted),
                       EntityWriter(session.types(), arena).attributes(record), record.incomplete,
-                      Instant{record.created.at}, record.created.by, Instant{record.updated.at},
-                      record.updated.by});
+                      Instant::from_ms(record.created.at), record.created.by,
+                      Instant::from_ms(record.updated.at), record.updated.by});
         return true;
       });
     }

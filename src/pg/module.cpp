@@ -2,8 +2,10 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/pg/guard.h"
-#include "metagraph/pg/session.h"
+#include "metagraph/pg/launcher.h"
 #include "metagraph/pg/settings.h"
+#include "metagraph/pg/transaction.h"
+#include "metagraph/pg/worker_board.h"
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -15,6 +17,10 @@ void _PG_init() {  // NOLINT(bugprone-reserved-identifier,readability-*)
   metagraph::pg::define_settings();
   metagraph::pg::watch_transactions();
   metagraph::set_checkpoint_handler(metagraph::pg::check_for_interrupts);
+  if (process_shared_preload_libraries_in_progress) {
+    metagraph::pg::reserve_board();
+    metagraph::pg::register_launcher();
+  }
 }
 }
 #pragma GCC visibility pop

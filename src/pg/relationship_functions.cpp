@@ -60,7 +60,7 @@ METAGRAPH_FUNCTION(list_relationships) {
                       catalog::qualified_name(types.at(to.type), to),
                       formats::status_of(edge.deleted), types::name_of(edge.propagation),
                       EntityWriter(types, arena).relationship_attributes(edge),
-                      Instant{edge.created.at}, edge.created.by});
+                      Instant::from_ms(edge.created.at), edge.created.by});
         return true;
       });
     }

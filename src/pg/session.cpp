@@ -4,16 +4,18 @@
 #include <utility>
 
 #include "metagraph/base/text.h"
-#include "metagraph/catalog/configuration.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/fence.h"
+#include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
-#include "metagraph/pg/table_store.h"
+#include "metagraph/pg/worker_board.h"
 
 namespace metagraph::pg {
 namespace {
 
 constexpr std::size_t kMostCachedTenants = 32;
+constexpr int kMostSpoiltPlans = 8;
 
 // What a connection keeps of a tenant between calls.
 struct Cached {
@@ -38,38 +40,8 @@ Cached& cached(const std::string& tenant) {
   return recent->emplace_front(Cached{tenant});
 }
 
-bool transaction_has_written = false;
-
-void on_transaction_event(XactEvent /*event*/, void* /*argument*/) {
-  transaction_has_written = false;
-}
-
 bool same_commits(const SnapshotData& a, const SnapshotData& b) {
   return a.xmax == b.xmax && std::ranges::equal(std::span(a.xip, a.xcnt), std::span(b.xip, b.xcnt));
-}
-
-// Undoes `steps`, and releases their locks, unless they return true.
-bool in_subtransaction(const std::function<bool()>& steps) {
-  MemoryContext memory = CurrentMemoryContext;
-  ResourceOwner owner = CurrentResourceOwner;
-  const auto then = [&](void (*change)()) {
-    guarded(change);
-    MemoryContextSwitchTo(memory);
-  };
-  const auto end = [&](void (*change)()) {
-    then(change);
-    CurrentResourceOwner = owner;
-  };
-  then([] { BeginInternalSubTransaction(nullptr); });
-  bool kept = false;
-  try {
-    kept = steps();
-  } catch (...) {
-    end(RollbackAndReleaseCurrentSubTransaction);
-    throw;
-  }
-  end(kept ? ReleaseCurrentSubTransaction : RollbackAndReleaseCurrentSubTransaction);
-  return kept;
 }
 
 [[noreturn]] void throw_conflict() {
@@ -78,20 +50,24 @@ bool in_subtransaction(const std::function<bool()>& steps) {
               "The transaction might succeed if retried.");
 }
 
-class TenantSession final : public catalog::Session {
+// Ends the session of a writer that is getting nowhere, and has written nothing.
+struct Starving : std::exception {};
+
+class TenantSession final : public TableSession {
  public:
-  TenantSession(const Tenant& tenant, Purpose purpose, std::string user)
+  // Only Purpose::Write has a `fence`.
+  TenantSession(const Tenant& tenant, Purpose purpose, std::string user, const WritersFence* fence)
       : tenant_(tenant),
         user_(std::move(user)),
+        fence_(fence),
         cached_(cached(tenant.names.tenant())),
         store_(tenant.names, cached_.statements, reading_),
         directory_(tenant.names, cached_.statements, reading_) {
     reading_.writable = purpose != Purpose::Read;
     take_snapshot(purpose == Purpose::Read ? GetActiveSnapshot : GetTransactionSnapshot);
-    const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store_);
-    if (!configuration) throw_no_tenant(tenant.names.tenant());
-    configuration_ = *configuration;
-    store_.set_shard_count(configuration_.shards);
+    configure();
+    // Without preloading, nothing else would take up a move after a restart.
+    if (configuration_.shards.is_moving()) call_worker(tenant);
     if (purpose == Purpose::ChangeTypes && IsolationUsesXactSnapshot()) {
       take_snapshot(GetLatestSnapshot);
       if (catalog::read_configuration(store_) != configuration_) throw_conflict();
@@ -102,7 +78,15 @@ class TenantSession final : public catalog::Session {
     guarded([&] { UnregisterSnapshot(reading_.snapshot); });
   }
 
-  kcv::Store& store() override { return store_; }
+  const Tenant& tenant() const override { return tenant_; }
+  const kcv::ShardMap& shard_map() const override { return configuration_.shards; }
+
+  void refresh() override {
+    take_snapshot(GetTransactionSnapshot);
+    configure();
+  }
+
+  TableStore& store() override { return store_; }
   catalog::Directory& directory() override { return directory_; }
 
   const types::Registry& types() override {
@@ -114,21 +98,28 @@ class TenantSession final : public catalog::Session {
     return *cached_.types;
   }
 
-  graph::Stamp stamp() override { return {started_ms_, user_}; }
+  graph::Byline byline() override { return {started_, user_, label_}; }
 
   graph::GuidMaker guid_maker() override {
-    return {started_ms_, pg_prng_uint64(&pg_global_prng_state)};
+    return {started_ / 1000, pg_prng_uint64(&pg_global_prng_state)};
   }
 
-  bool attempt(const std::function<bool()>& steps) override {
+  bool attempt(catalog::Contention contention, const std::function<bool()>& steps) override {
     // Only the first gets a subtransaction, since more than 64 slow every snapshot in the cluster.
-    const bool can_let_go = !transaction_has_written && !IsolationUsesXactSnapshot();
-    if (can_let_go ? in_subtransaction(steps) : steps()) {
-      transaction_has_written = true;
+    const bool can_let_go = !this_transaction().has_written && !IsolationUsesXactSnapshot();
+    const std::optional<Milliseconds> patience =
+        can_let_go && fence_ != nullptr ? fence_->patience() : std::nullopt;
+    const std::optional<bool> wrote = patience && contention == catalog::Contention::MayStarve
+                                          ? within_lock_timeout(*patience, steps)
+                                      : can_let_go ? in_subtransaction(steps)
+                                                   : steps();
+    if (wrote == true) {
+      this_transaction().has_written = true;
       return true;
     }
     if (IsolationUsesXactSnapshot()) throw_conflict();
-    take_snapshot(GetTransactionSnapshot);
+    if (!wrote || (patience && ++spoilt_plans_ == kMostSpoiltPlans)) throw Starving();
+    refresh();
     return false;
   }
 
@@ -147,10 +138,21 @@ class TenantSession final : public catalog::Session {
   }
 
   kcv::ChangeId next_change() override {
-    return guarded([&] { return nextval_internal(tenant_.changes, true); });
+    const Oid sequence = tenant_.relation("changes");
+    const kcv::ChangeId id = guarded([&] { return nextval_internal(sequence, true); });
+    this_transaction().changes.emplace(tenant_.schema, id);
+    call_worker(tenant_);
+    return id;
   }
 
  private:
+  void configure() {
+    const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store_);
+    if (!configuration) throw_no_tenant(tenant_.names.tenant());
+    configuration_ = *configuration;
+    store_.set_shard_map(configuration_.shards);
+  }
+
   void take_snapshot(Snapshot (*get)()) {
     guarded([&] {
       UnregisterSnapshot(std::exchange(reading_.snapshot, InvalidSnapshot));
@@ -160,7 +162,10 @@ class TenantSession final : public catalog::Session {
 
   const Tenant& tenant_;
   std::string user_;
-  std::int64_t started_ms_ = GetCurrentTimestamp() / 1000 + kServerEpochMs;
+  std::string label_{actor_label()};
+  graph::Time started_ = current_time();
+  const WritersFence* fence_;
+  int spoilt_plans_ = 0;
   Cached& cached_;
   Reading reading_;
   TableStore store_;
@@ -177,15 +182,30 @@ void with_session(const std::string& tenant, Purpose purpose, Level level,
     PreventCommandIfReadOnly("a change to the catalog");
     return static_cast<const char*>(GetUserNameFromId(GetUserId(), false));
   });
-  const LOCKMODE fence = purpose == Purpose::Read    ? AccessShareLock
-                         : purpose == Purpose::Write ? RowShareLock
-                                                     : ExclusiveLock;
-  const Tenant opened = open_tenant(tenant, level, fence);
+  const LOCKMODE mode = purpose == Purpose::Write         ? RowShareLock
+                        : purpose == Purpose::ChangeTypes ? ExclusiveLock
+                                                          : AccessShareLock;
+  const Tenant opened = open_tenant(tenant, level, mode);
   as_role(opened.owner, [&] {
-    TenantSession session(opened, purpose, user);
-    work(session);
-    session.close();
+    WritersFence fence(opened.fence);
+    for (bool done = false; !done;) {
+      TenantSession session(opened, purpose, user, purpose == Purpose::Write ? &fence : nullptr);
+      try {
+        work(session);
+        done = true;
+      } catch (const Starving&) {
+        fence.try_to_be_alone();
+      }
+      session.close();
+    }
+    fence.share();
   });
+}
+
+void call_worker(const Tenant& tenant) {
+  if (!worker_is_enabled() || guarded(RecoveryInProgress)) return;
+  guarded(attach_board);
+  this_transaction().tenants_with_work.insert(tenant.schema);
 }
 
 void configure_tenant(const TenantNames& names, int shards) {
@@ -199,7 +219,7 @@ int configured_shards(const TenantNames& names) {
   TableStore store(names, cached(names.tenant()).statements, reading);
   const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store);
   if (!configuration) throw_damaged("it has no configuration");
-  return configuration->shards;
+  return configuration->shards.count;
 }
 
 void warn_of(const catalog::Omissions& omissions) {
@@ -212,7 +232,5 @@ void warn_of(const catalog::Omissions& omissions) {
   }
   if (omissions.classifications) warn("ignored classifications, which this release does not store");
 }
-
-void watch_transactions() { RegisterXactCallback(on_transaction_event, nullptr); }
 
 }  // namespace metagraph::pg

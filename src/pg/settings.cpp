@@ -9,12 +9,23 @@ namespace {
 constexpr const char* kDefaultTenant = "default";
 constexpr int kDefaultMemoryMb = 1024;
 constexpr int kLeastMemoryMb = 16;
+constexpr int kDefaultIntervalSeconds = 60;
+constexpr std::size_t kLongestLabel = 1000;
 
 char* tenant = nullptr;
+char* label = nullptr;
+bool worker = true;
+int interval_seconds = kDefaultIntervalSeconds;
 int max_memory_mb = kDefaultMemoryMb;
 
 void assign_max_memory(int megabytes, void* /*extra*/) {
   set_memory_budget(static_cast<std::size_t>(megabytes) << 20U);
+}
+
+bool check_label(char** value, void** /*extra*/, GucSource /*source*/) {
+  if (std::strlen(*value) <= kLongestLabel) return true;
+  GUC_check_errmsg("metagraph.actor_label is longer than %zu bytes", kLongestLabel);
+  return false;
 }
 
 }  // namespace
@@ -26,9 +37,23 @@ void define_settings() {
                           "The most memory for the documents, cells and results of one call.",
                           nullptr, &max_memory_mb, kDefaultMemoryMb, kLeastMemoryMb, INT_MAX,
                           PGC_SUSET, GUC_UNIT_MB, nullptr, assign_max_memory, nullptr);
+  DefineCustomStringVariable("metagraph.actor_label", "What history shows beside the role.",
+                             nullptr, &label, "", PGC_USERSET, 0, check_label, nullptr, nullptr);
+  DefineCustomBoolVariable("metagraph.worker", "Whether the background worker is used.", nullptr,
+                           &worker, true, PGC_SUSET, 0, nullptr, nullptr, nullptr);
+  DefineCustomIntVariable("metagraph.worker_interval",
+                          "How often the worker looks at tenants that have not called it.", nullptr,
+                          &interval_seconds, kDefaultIntervalSeconds, 1, SECS_PER_DAY, PGC_SIGHUP,
+                          GUC_UNIT_S, nullptr, nullptr, nullptr);
   MarkGUCPrefixReserved("metagraph");
 }
 
 std::string_view default_tenant() { return *tenant == '\0' ? kDefaultTenant : tenant; }
+
+std::string_view actor_label() { return label; }
+
+bool worker_is_enabled() { return worker && IsUnderPostmaster && !IsBinaryUpgrade; }
+
+std::chrono::seconds worker_interval() { return std::chrono::seconds(interval_seconds); }
 
 }  // namespace metagraph::pg

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "metagraph/pg/datums.h"
+
 namespace metagraph::pg {
 namespace {
 
@@ -62,6 +64,12 @@ std::string identifier(std::string_view name) {
   std::string quoted = "\"";
   for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
+}
+
+Argument text_argument(std::string_view text) { return {TEXTOID, bytea_argument(text).value}; }
+
+Argument bytea_argument(std::string_view bytes) {
+  return {BYTEAOID, guarded([&] { return bytes_datum(bytes); })};
 }
 
 std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments,

@@ -90,12 +90,17 @@ void mutate(Call& call, std::span<const kcv::Address> written, std::span<const B
   kcv::Mutation mutation{std::move(erased)};
   for (std::size_t i = 0; i < values.size(); ++i) mutation.put.push_back({written[i], values[i]});
   with_session(call.tenant(), Purpose::Write, Level::Admin, [&](Session& session) {
-    const kcv::ChangeId change = session.next_change();
-    session.store().mutate(store_of(call), mutation, change);
-    const graph::LoggedChange logged{session.stamp(), graph::Origin::Raw};
-    session.store().mutate(StoreId::Log,
-                           {.added = graph::log_entries(change, logged, call.arena())}, change);
-    call.set_result(change);
+    // It has read nothing but the shard map, which an old snapshot may have wrong.
+    const kcv::ReadSet nothing(session.store(), call.arena());
+    session.attempt(catalog::Contention::Fair, [&] {
+      if (!session.still_holds(nothing)) return false;
+      const kcv::ChangeId change = session.next_change();
+      session.store().mutate(store_of(call), mutation, change);
+      graph::log_change(session.store(), change,
+                        {session.byline(), graph::Origin::Raw, {{graph::Action::CellsWritten}}});
+      call.set_result(change);
+      return true;
+    });
   });
 }
 

@@ -23,6 +23,13 @@ constexpr const char* kRemove = R"sql(
     SELECT (SELECT ctid FROM {} WHERE type_id = r.type_id AND vertex = r.vertex)
     FROM unnest($1, $2) AS r (type_id, vertex))))sql";
 
+constexpr const char* kLacking = R"sql(
+  SELECT n FROM unnest($1, $2, $3, $4, $5, $6, $7) WITH ORDINALITY
+                AS r (type_id, vertex, deleted, qualified_name, name, lo, hi, n)
+  WHERE (SELECT (d.deleted, d.qualified_name, d.name, d.value_keys) IS NOT DISTINCT FROM
+                (r.deleted, r.qualified_name, r.name, $8[lo:hi])
+         FROM {} d WHERE d.type_id = r.type_id AND d.vertex = r.vertex) IS NOT TRUE)sql";
+
 constexpr const char* kListFirst =
     "SELECT vertex FROM {} WHERE type_id = $1 ORDER BY vertex LIMIT $2";
 
@@ -38,12 +45,20 @@ std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(ty
 }  // namespace
 
 void TableDirectory::apply(const catalog::DirectoryChanges& changes) {
-  write(kRemove, changes.removed);
-  write(kReplace, changes.replaced);
-  write(kAdd, changes.added);
+  run(kRemove, changes.removed);
+  run(kReplace, changes.replaced);
+  run(kAdd, changes.added);
 }
 
-void TableDirectory::write(const char* sql, std::span<const catalog::DirectoryRow> rows) {
+std::vector<std::size_t> TableDirectory::lacking(std::span<const catalog::DirectoryRow> rows) {
+  std::vector<std::size_t> found;
+  run(kLacking, rows,
+      [&](const Datum* values, const bool*) { found.push_back(DatumGetInt64(values[0]) - 1); });
+  return found;
+}
+
+void TableDirectory::run(const char* sql, std::span<const catalog::DirectoryRow> rows,
+                         const RowHandler& on_row) {
   if (rows.empty()) return;
   ArrayArgument types(INT4OID);
   ArrayArgument vertices(UUIDOID);
@@ -71,7 +86,8 @@ void TableDirectory::write(const char* sql, std::span<const catalog::DirectoryRo
                    {TEXTARRAYOID, names.datum()},
                    {INT4ARRAYOID, first_keys.datum()},
                    {INT4ARRAYOID, last_keys.datum()},
-                   {INT4ARRAYOID, keys.datum()}});
+                   {INT4ARRAYOID, keys.datum()}},
+                  on_row);
 }
 
 std::vector<graph::VertexId> TableDirectory::select(const char* sql,

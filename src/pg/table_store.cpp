@@ -77,22 +77,46 @@ struct AddressArrays {
 
 }  // namespace
 
-int TableStore::shards_of(StoreId store) const { return kcv::is_sharded(store) ? shard_count_ : 1; }
-
 template <typename Item, typename Visit>
 void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visit) const {
   if (items.empty()) return;
-  std::vector<std::vector<const Item*>> shards(static_cast<std::size_t>(shards_of(store)));
+  std::vector<std::vector<const Item*>> shards(static_cast<std::size_t>(map_.shards_in_use(store)));
   for (const Item& item : items) {
-    shards.at(kcv::shard_of(address_of(item).key, shards_of(store))).push_back(&item);
+    shards.at(map_.shard_of(store, address_of(item))).push_back(&item);
   }
-  for (int shard = 0; shard < shards_of(store); ++shard) {
+  for (int shard = 0; shard < map_.shards_in_use(store); ++shard) {
     if (!shards[shard].empty()) visit(names_.shard(store, shard), shards[shard]);
   }
 }
 
 std::vector<kcv::Slice> TableStore::read(StoreId store, std::span<const kcv::SliceQuery> queries,
                                          Arena& arena) {
+  if (!map_.is_moving()) return read_unsplit(store, queries, arena);
+  std::vector<kcv::SliceQuery> parts(queries.begin(), queries.end());
+  std::vector<std::size_t> split;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (const std::optional<Bytes> column = map_.split_column(store, queries[i])) {
+      split.push_back(i);
+      parts.push_back(queries[i]);
+      parts[i].end = parts.back().start = *column;
+    }
+  }
+  std::vector<kcv::Slice> slices = read_unsplit(store, parts, arena);
+  for (std::size_t n = 0; n < split.size(); ++n) {
+    auto& joined = arena.make<std::pmr::vector<kcv::Cell>>(&arena);
+    for (const kcv::Slice half : {slices[split[n]], slices[queries.size() + n]}) {
+      joined.insert(joined.end(), half.begin(), half.end());
+    }
+    joined.resize(std::min<std::size_t>(joined.size(), queries[split[n]].limit));
+    slices[split[n]] = joined;
+  }
+  slices.resize(queries.size());
+  return slices;
+}
+
+std::vector<kcv::Slice> TableStore::read_unsplit(StoreId store,
+                                                 std::span<const kcv::SliceQuery> queries,
+                                                 Arena& arena) {
   std::vector<kcv::Slice> slices(queries.size());
   by_shard(store, queries,
            [&](const std::string& table, std::vector<const kcv::SliceQuery*>& part) {
@@ -128,22 +152,20 @@ std::vector<kcv::Slice> TableStore::read(StoreId store, std::span<const kcv::Sli
 }
 
 std::vector<Bytes> TableStore::keys(StoreId store, const kcv::KeyQuery& query, Arena& arena) {
-  const auto bound = [](Bytes bytes) {
-    return Argument{BYTEAOID, guarded([&] { return bytes_datum(bytes); })};
-  };
-  const std::initializer_list<Argument> arguments{bound(query.start),
-                                                  bound(query.end),
-                                                  bound(query.column_start),
-                                                  bound(query.column_end),
+  const std::initializer_list<Argument> arguments{bytea_argument(query.start),
+                                                  bytea_argument(query.end),
+                                                  bytea_argument(query.column_start),
+                                                  bytea_argument(query.column_end),
                                                   {INT8OID, Int64GetDatum(query.limit)}};
   std::vector<Bytes> found;
-  for (int shard = 0; shard < shards_of(store); ++shard) {
+  for (int shard = 0; shard < map_.shards_in_use(store); ++shard) {
     const auto sorted = std::ssize(found);
     statements_.run(kKeys, names_.shard(store, shard), reading_, arguments,
                     [&](const Datum* values, const bool*) {
                       found.push_back(arena.copy(bytes_of(values[0])));
                     });
     std::ranges::inplace_merge(found, found.begin() + sorted);
+    found.erase(std::unique(found.begin(), found.end()), found.end());  // The cursor's key.
     found.resize(std::min<std::size_t>(found.size(), query.limit));
   }
   return found;

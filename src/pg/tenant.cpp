@@ -46,12 +46,17 @@ std::string literal(std::string_view text) {
 
 Oid tenant_map() { return get_relname_relid("tenant_map", get_namespace_oid("metagraph", false)); }
 
-void check_level(const std::string& tenant, Oid access, Level level) {
+Oid require_table(const TenantNames& names, const char* table) {
+  const std::string schema = names.schema();
+  const Oid found =
+      guarded([&] { return get_relname_relid(table, get_namespace_oid(schema.c_str(), true)); });
+  if (found == InvalidOid) throw_no_tenant(names.tenant());
+  return found;
+}
+
+void check_level(const std::string& tenant, Level level) {
   const Oid role = GetUserId();
-  if (guarded([&] { return pg_class_aclcheck(access, role, info_of(level).needed); }) ==
-      ACLCHECK_OK) {
-    return;
-  }
+  if (has_level(role, tenant, level)) return;
   const char* role_name = guarded([&] { return GetUserNameFromId(role, false); });
   throw Error(Code::AccessDenied,
               cat("permission denied for tenant ", in_quotes(tenant), ": this needs the level ",
@@ -130,24 +135,29 @@ std::optional<Oid> schema_owner(const TenantNames& names) {
   });
 }
 
+bool has_level(Oid role, const std::string& tenant, Level level) {
+  const Oid access = require_table(TenantNames(tenant), "access");
+  return guarded([&] { return pg_class_aclcheck(access, role, info_of(level).needed); }) ==
+         ACLCHECK_OK;
+}
+
+Oid Tenant::relation(const std::string& name) const {
+  const Oid found = guarded([&] { return get_relname_relid(name.c_str(), schema); });
+  if (found == InvalidOid) throw_damaged(cat(names.table(name), " is missing"));
+  return found;
+}
+
 Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode) {
   Tenant tenant{TenantNames(name)};
-  const std::string schema = tenant.names.schema();
-  const auto relation = [&](const char* table) {
-    const Oid found =
-        guarded([&] { return get_relname_relid(table, get_namespace_oid(schema.c_str(), true)); });
-    if (found == InvalidOid) throw_no_tenant(name);
-    return found;
-  };
   if (!is_listed(name)) throw_no_tenant(name);
   // It may be dropped, and even made again, while this waits for the lock.
-  for (Oid locked = InvalidOid, fence = InvalidOid; (fence = relation("fence")) != locked;
-       locked = fence) {
-    check_level(name, relation("access"), level);
+  for (Oid fence = InvalidOid; (fence = require_table(tenant.names, "fence")) != tenant.fence;
+       tenant.fence = fence) {
+    check_level(name, level);
     guarded([&] { LockRelationOid(fence, fence_mode); });
   }
+  tenant.schema = guarded([&] { return get_rel_namespace(tenant.fence); });
   tenant.owner = schema_owner(tenant.names).value();
-  tenant.changes = relation("changes");
   return tenant;
 }
 

@@ -5,26 +5,13 @@
 #include "metagraph/formats/bundled_models.h"
 #include "metagraph/kcv/shards.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/datums.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
 
 namespace metagraph::pg {
 namespace {
-
-Argument name_argument(const TenantNames& names) {
-  return {TEXTOID, guarded([&] { return bytes_datum(names.tenant()); })};
-}
-
-// Waits for whoever is listing the same name, so that only one of them makes its schema.
-void list_tenant(const TenantNames& names, int shards) {
-  if (run_sql(
-          "INSERT INTO metagraph.tenant_map (name, shards) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-          {name_argument(names), {INT4OID, Int32GetDatum(shards)}}) == 0) {
-    throw Error(Code::TenantExists, cat("tenant ", in_quotes(names.tenant()), " exists already"));
-  }
-}
 
 // A real role called "Public" must not be taken for everyone.
 std::string role_in_sql(const std::string& role) {
@@ -71,16 +58,13 @@ METAGRAPH_FUNCTION(create_tenant) {
   require_writable();
   const TenantNames names{std::string(call.bytes(0))};
   const int shards = call.integer(1);
-  if (shards < 1 || shards > kcv::kMaxShards) {
-    throw Error(Code::BadRequest,
-                cat("a tenant has 1 to ", kcv::kMaxShards, " shards, not ", shards));
-  }
+  kcv::check_shard_count(shards);
   types::TypeDefs definitions = formats::bundled_definitions(models_of(call, 2));
 
   const Oid creator = GetUserId();
   const Oid owner = extension_owner();
+  list_tenant(names.tenant(), shards);  // First, so that only one caller makes the schema.
   as_role(owner, [&] {
-    list_tenant(names, shards);
     if (schema_owner(names)) {
       throw Error(Code::TenantExists, cat("schema ", in_quotes(names.schema()), " exists already"),
                   "If it holds a tenant, adopt it with metagraph.attach_tenant().");
@@ -94,9 +78,7 @@ METAGRAPH_FUNCTION(create_tenant) {
   if (!definitions.empty()) {
     with_session(names.tenant(), Purpose::ChangeTypes, Level::Admin,
                  [&](catalog::Session& session) {
-                   catalog::apply_change(
-                       session, types::create_types(session.types(), std::move(definitions),
-                                                    catalog::author_of(session)));
+                   catalog::install_types(session, std::move(definitions));
                  });
   }
   call.set_result(std::string_view(names.tenant()));
@@ -112,7 +94,7 @@ METAGRAPH_FUNCTION(attach_tenant) {
   require_tenant_schema(names);
   int shards = 0;
   as_role(*owner, [&] { shards = configured_shards(names); });
-  as_role(extension_owner(), [&] { list_tenant(names, shards); });
+  list_tenant(names.tenant(), shards);
   call.set_result(std::string_view(names.tenant()));
 }
 
@@ -125,9 +107,7 @@ METAGRAPH_FUNCTION(drop_tenant) {
     const Tenant tenant = open_tenant(names.tenant(), Level::Admin, AccessExclusiveLock);
     as_role(tenant.owner, [&] { drop_tenant_schema(names); });
   }
-  as_role(extension_owner(), [&] {
-    run_sql("DELETE FROM metagraph.tenant_map WHERE name = $1", {name_argument(names)});
-  });
+  unlist_tenant(names.tenant());
 }
 
 METAGRAPH_FUNCTION(grant_tenant) { change_level(call, parse_level(call.bytes(2))); }

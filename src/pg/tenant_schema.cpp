@@ -11,17 +11,28 @@
 namespace metagraph::pg {
 namespace {
 
-// The statements that undo what ALTER DEFAULT PRIVILEGES has granted in a new schema.
+// The statements that undo every grant on the schema and its tables. Those on "access" are the
+// levels, and stay unless $2 is set.
 constexpr const char* kRevocations = R"sql(
   SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', object,
                          CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
   FROM pg_namespace n,
        LATERAL (SELECT 'SCHEMA ' || quote_ident(nspname), nspacl
                 UNION ALL
-                SELECT oid::regclass::text, relacl FROM pg_class WHERE relnamespace = n.oid)
+                SELECT oid::regclass::text, relacl FROM pg_class
+                WHERE relnamespace = n.oid AND (relname <> 'access' OR $2)
+                UNION ALL
+                SELECT c.oid::regclass::text, attacl
+                FROM pg_class c JOIN pg_attribute ON attrelid = c.oid WHERE relnamespace = n.oid)
          AS objects (object, acl),
        aclexplode(acl)
-  WHERE nspname = $1 AND grantee <> nspowner)sql";
+  WHERE nspname = $1 AND grantee <> nspowner
+  ORDER BY 1)sql";
+
+constexpr const char* kHasIndexes = R"sql(
+  SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE nspname = $1 AND relkind = 'r' AND relname ~ '^(edgestore_|graphindex_|system_p|tx_log|dir)'
+  HAVING bool_and(EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary)))sql";
 
 // DROP SCHEMA ... CASCADE would also drop other people's views, and announce every table.
 constexpr const char* kDrops = R"sql(
@@ -31,29 +42,59 @@ constexpr const char* kDrops = R"sql(
   WHERE nspname = $1 AND relkind IN ('r', 'S')
   GROUP BY relkind)sql";
 
-// Runs the statements that `query` returns for the tenant's schema.
-void run_generated(const char* query, const TenantNames& names) {
-  const std::string schema = names.schema();
+// The statements that `query` returns for the tenant's schema.
+std::vector<std::string> generate(const char* query, const TenantNames& names,
+                                  bool option = false) {
   std::vector<std::string> statements;
-  run_sql(query, {{TEXTOID, guarded([&] { return bytes_datum(schema); })}},
+  run_sql(query, {text_argument(names.schema()), {BOOLOID, BoolGetDatum(option)}},
           [&](const Datum* values, const bool*) { statements.emplace_back(bytes_of(values[0])); });
+  return statements;
+}
+
+void run_all(const std::vector<std::string>& statements) {
   for (const std::string& statement : statements) run_sql(statement);
+}
+
+bool has_table(const TenantNames& names, const std::string& table) {
+  const std::string schema = names.schema();
+  return guarded([&] {
+           return get_relname_relid(table.c_str(), get_namespace_oid(schema.c_str(), true));
+         }) != InvalidOid;
+}
+
+void create_store_table(const TenantNames& names, kcv::StoreId store, int shard) {
+  run_sql(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
+                 id bigint NOT NULL,
+                 g_key bytea,
+                 g_column bytea,
+                 g_value bytea NOT NULL,
+                 PRIMARY KEY (g_key, g_column)))sql"));
 }
 
 }  // namespace
 
-void create_tenant_schema(const TenantNames& names, int shards) {
-  run_sql(cat("CREATE SCHEMA ", identifier(names.schema())));
-  for (const kcv::StoreId store : kcv::kAllStores) {
-    for (int shard = 0; shard < (kcv::is_sharded(store) ? shards : 1); ++shard) {
-      run_sql(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
-                     id bigint NOT NULL,
-                     g_key bytea,
-                     g_column bytea,
-                     g_value bytea NOT NULL,
-                     PRIMARY KEY (g_key, g_column)))sql"));
+bool has_shard(const TenantNames& names, kcv::StoreId store, int shard) {
+  return has_table(names, cat(kcv::store_name(store), '_', shard));
+}
+
+std::vector<std::string> revocations_of_strays(const TenantNames& names) {
+  return generate(kRevocations, names);
+}
+
+void create_missing_shards(const TenantNames& names, int shards) {
+  for (const kcv::StoreId store : {kcv::StoreId::Edges, kcv::StoreId::Index}) {
+    for (int shard = 0; shard < shards; ++shard) {
+      if (!has_shard(names, store, shard)) create_store_table(names, store, shard);
     }
   }
+  run_all(revocations_of_strays(names));
+}
+
+void create_tenant_schema(const TenantNames& names, int shards) {
+  run_sql(cat("CREATE SCHEMA ", identifier(names.schema())));
+  create_missing_shards(names, shards);
+  create_store_table(names, kcv::StoreId::System, 0);
+  create_store_table(names, kcv::StoreId::Log, 0);
   run_sql(cat("CREATE TABLE ", names.table("directory"), R"sql( (
                  type_id integer,
                  vertex uuid,
@@ -66,25 +107,48 @@ void create_tenant_schema(const TenantNames& names, int shards) {
   run_sql(cat("CREATE INDEX ON ", names.table("directory"),
               " USING gin (value_keys) WITH (gin_pending_list_limit = 256)"));
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
-  run_sql(cat("CREATE TABLE ", names.table("fence"), " ()"));
-  run_sql(cat("CREATE TABLE ", names.table("access"), " ()"));
-  run_generated(kRevocations, names);
+  for (const char* empty : {"fence", "sequencer", "access"}) {
+    run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));
+  }
+  run_all(generate(kRevocations, names, true));
 }
 
 void require_tenant_schema(const TenantNames& names) {
-  const std::string schema = names.schema();
-  for (const char* table : {"system_properties", "directory", "changes", "fence", "access"}) {
-    if (guarded([&] {
-          return get_relname_relid(table, get_namespace_oid(schema.c_str(), true));
-        }) == InvalidOid) {
-      throw Error(Code::TenantNotFound, cat("schema ", in_quotes(schema),
-                                            " holds no tenant: it lacks ", in_quotes(table)));
-    }
+  for (const char* table :
+       {"system_properties", "directory", "changes", "fence", "sequencer", "access"}) {
+    if (has_table(names, table)) continue;
+    throw Error(Code::TenantNotFound, cat("schema ", in_quotes(names.schema()),
+                                          " holds no tenant: it lacks ", in_quotes(table)));
   }
 }
 
+bool has_all_indexes(const TenantNames& names) {
+  bool has_all = false;
+  as_role(extension_owner(),
+          [&] { has_all = run_sql(kHasIndexes, {text_argument(names.schema())}) > 0; });
+  return has_all;
+}
+
+Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
+  Measure sum;
+  for (int shard = first; shard < end; ++shard) {
+    const Oid id = tenant.relation(cat(kcv::store_name(store), '_', shard));
+    guarded([&] {
+      Relation table = table_open(id, AccessShareLock);
+      BlockNumber pages = 0;
+      double rows = 0;
+      double visible = 0;
+      estimate_rel_size(table, nullptr, &pages, &rows, &visible);
+      sum.cells += static_cast<std::int64_t>(rows);
+      sum.bytes += DatumGetInt64(DirectFunctionCall1(pg_total_relation_size, ObjectIdGetDatum(id)));
+      table_close(table, AccessShareLock);
+    });
+  }
+  return sum;
+}
+
 void drop_tenant_schema(const TenantNames& names) {
-  run_generated(kDrops, names);
+  run_all(generate(kDrops, names));
   run_sql(cat("DROP SCHEMA ", identifier(names.schema())));
 }
 

@@ -5,6 +5,7 @@
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/lineage_json.h"
 #include "metagraph/formats/render.h"
+#include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/traversal/neighbours.h"
@@ -23,12 +24,7 @@ using traversal::Flow;
 
 std::int32_t limit(const Call& call, int argument, std::string_view name) {
   if (call.is_null(argument)) return traversal::kUnlimited;
-  const std::int32_t value = call.integer(argument);
-  if (value < 1) {
-    throw Error(Code::InvalidParameters, cat(name, " is ", value, ", but must be at least 1"),
-                "Pass NULL for no limit.");
-  }
-  return value;
+  return static_cast<std::int32_t>(call.limit(argument, name));
 }
 
 // The meaning of a word, in any case.
@@ -52,7 +48,7 @@ Field type_name(const types::Type* type) {
 void reach(Call& call, Flow flow) {
   if (call.is_null(0)) return;
   const traversal::WalkOptions options{flow, limit(call, 1, "max_depth"), call.boolean(2)};
-  reading(call.tenant(), [&](Session& session) {
+  reading_as_of(call, 3, [&](Session& session) {
     const traversal::Walk walk = traversal::walk_lineage(
         session, traversal::read_starts(session, call.guids(0), call.arena()), options,
         call.arena());

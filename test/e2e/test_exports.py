@@ -147,7 +147,7 @@ def load(db):
 
 
 def log_size(db):
-    return db.execute("SELECT count(*) FROM metagraph_default.tx_log").fetchone()[0]
+    return db.execute("SELECT max(id) FROM metagraph_default.tx_log").fetchone()[0]
 
 
 def test_every_export_is_listed(shared):

@@ -77,7 +77,7 @@ def test_the_folder_of_atlas_gives_the_same_types_once(db, shared, folder):
     assert [name for _, name, outcome in steps if outcome == "FAILED"] == ["kafka_producer_lineage"]
     assert_served_as_by_atlas(db, shared)
 
-    log = "SELECT count(*) FROM metagraph_default.tx_log"
+    log = "SELECT max(id) FROM metagraph_default.tx_log"
     before = served(db), db.execute(log).fetchone()
     assert {outcome for _, _, outcome in load_folder(db, folder)} == {"UNCHANGED", "FAILED"}
     assert (served(db), db.execute(log).fetchone()) == before

@@ -24,10 +24,13 @@ class Graph : public testing::Test {
     Workspace graph(store, arena, GuidMaker(++last_change, 0));
     change(graph);
     WriteSet writes(arena);
-    graph.collect(writes);
+    LoggedChange logged{{last_change, "tester"}};
+    for (const Touch& touch : graph.collect(writes)) {
+      logged.events.push_back({touch.relinked ? Action::Linked : Action::Updated, touch.vertex});
+    }
     wrote = !writes.empty();
     ASSERT_TRUE(writes.claim(store, last_change));
-    if (wrote) writes.write(store, last_change, {last_change, "tester"}, Origin::Entities);
+    if (wrote) writes.write(store, last_change, logged);
   }
 
   static Edge connect(Workspace& graph, const VertexId& from, const VertexId& to) {
@@ -159,15 +162,15 @@ TEST_F(Graph, TheLogHoldsWhatWasOverwritten) {
   EXPECT_EQ(count_edges({edge.from}), 0U);
   EXPECT_EQ(count_edges({.vertex = edge.to, .deleted = true}), 1U);
 
-  EXPECT_EQ(read_change(store, 1, arena).events,
-            (std::vector<Event>{{Action::Created, edge.from}, {Action::Created, edge.to}}));
-  const LoggedChange change = read_change(store, 2, arena);
-  EXPECT_EQ(change.stamp, (Stamp{2, "tester"}));
-  EXPECT_EQ(change.events.size(), 2U);
+  const LoggedChange change = read_change(store, 2, ChangeParts::All, arena);
+  EXPECT_EQ(change.byline, (Byline{2, "tester"}));
+  EXPECT_EQ(change.events,
+            (std::vector<Event>{{Action::Linked, edge.to}, {Action::Linked, edge.from}}));
   ASSERT_EQ(change.before.size(), 2U);
   EXPECT_EQ(change.before[0].cell.change, 1);
   EXPECT_EQ(decode_edge(edge.from, change.before[0].cell), edge);
-  EXPECT_ERROR(read_change(store, 3, arena), Code::DamagedData, "not in the log");
+  EXPECT_ERROR(read_change(store, 3, ChangeParts::Events, arena), Code::DamagedData,
+               "not in the log");
 }
 
 TEST_F(Graph, AVertexKeepsItsEdgesUnderANewGuid) {

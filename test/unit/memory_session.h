@@ -25,16 +25,30 @@ class MemoryDirectory final : public catalog::Directory {
  public:
   void apply(const catalog::DirectoryChanges& changes) override {
     for (const auto* rows : {&changes.added, &changes.replaced}) {
-      for (const catalog::DirectoryRow& row : *rows) keys_[{row.type, row.vertex}] = row.value_keys;
+      for (catalog::DirectoryRow row : *rows) {
+        for (auto* text : {&row.qualified_name, &row.name}) {
+          if (*text) *text = arena_.copy(**text);
+        }
+        rows_[{row.type, row.vertex}] = row;
+      }
     }
-    for (const catalog::DirectoryRow& row : changes.removed) keys_.erase({row.type, row.vertex});
+    for (const catalog::DirectoryRow& row : changes.removed) rows_.erase({row.type, row.vertex});
+  }
+
+  std::vector<std::size_t> lacking(std::span<const catalog::DirectoryRow> rows) override {
+    std::vector<std::size_t> found;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto stored = rows_.find({rows[i].type, rows[i].vertex});
+      if (stored == rows_.end() || stored->second != rows[i]) found.push_back(i);
+    }
+    return found;
   }
 
   std::vector<graph::VertexId> list(graph::Symbol type, std::optional<graph::VertexId> after,
                                     std::size_t limit) override {
     std::vector<graph::VertexId> ids;
-    for (auto row = after ? keys_.upper_bound({type, *after}) : keys_.lower_bound({type, {}});
-         row != keys_.end() && row->first.first == type && ids.size() < limit; ++row) {
+    for (auto row = after ? rows_.upper_bound({type, *after}) : rows_.lower_bound({type, {}});
+         row != rows_.end() && row->first.first == type && ids.size() < limit; ++row) {
       ids.push_back(row->first.second);
     }
     return ids;
@@ -43,9 +57,9 @@ class MemoryDirectory final : public catalog::Directory {
   std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
                                       std::span<const catalog::ValueKey> keys) override {
     std::vector<graph::VertexId> ids;
-    for (const auto& row : keys_) {
+    for (const auto& row : rows_) {
       const auto has = [&](catalog::ValueKey key) {
-        return std::ranges::count(row.second, key) > 0;
+        return std::ranges::count(row.second.value_keys, key) > 0;
       };
       if (std::ranges::count(types, row.first.first) > 0 && std::ranges::all_of(keys, has)) {
         ids.push_back(row.first.second);
@@ -55,7 +69,8 @@ class MemoryDirectory final : public catalog::Directory {
   }
 
  private:
-  std::map<std::pair<graph::Symbol, graph::VertexId>, std::vector<catalog::ValueKey>> keys_;
+  Arena arena_;
+  std::map<std::pair<graph::Symbol, graph::VertexId>, catalog::DirectoryRow> rows_;
 };
 
 class MemorySession final : public catalog::Session {
@@ -88,9 +103,9 @@ class MemorySession final : public catalog::Session {
   kcv::MemoryStore& store() override { return store_; }
   catalog::Directory& directory() override { return directory_; }
   const types::Registry& types() override { return *types_; }
-  graph::Stamp stamp() override { return {++clock_, "tester"}; }
+  graph::Byline byline() override { return {++clock_ * 1000, "tester"}; }
   graph::GuidMaker guid_maker() override { return {++clock_, 0}; }
-  bool attempt(const std::function<bool()>& steps) override {
+  bool attempt(catalog::Contention /*contention*/, const std::function<bool()>& steps) override {
     if (const auto other_writer = std::exchange(before_next_attempt, nullptr)) other_writer();
     return steps();
   }

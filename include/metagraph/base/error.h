@@ -74,10 +74,13 @@ namespace metagraph {
   X(InvalidAttributeName,        "400-00-09A", "42602", 400) \
   X(AttributeNameClash,          "400-00-09E", "42701", 400) \
   X(ReservedTypeName,            "400-00-102", "42939", 400) \
+  X(HistoryDropped,              "400-00-029", "72000", 400) \
+  X(NeedsReadCommitted,          "400-00-029", "25000", 400) \
   X(AccessDenied,                "403-00-001", "42501", 403) \
   X(TypeNotFound,                "404-00-001", "42704", 404) \
   X(TypeGuidNotFound,            "404-00-002", "42704", 404) \
   X(TenantNotFound,              "404-00-004", "42704", 404) \
+  X(SubscriptionNotFound,        "404-00-004", "42704", 404) \
   X(EntityNotFound,              "404-00-005", "P0002", 404) \
   X(InvalidValue,                "404-00-007", "22023", 404) \
   X(MissingValue,                "404-00-007", "23502", 404) \
@@ -91,10 +94,12 @@ namespace metagraph {
   X(TypeInUse,                   "409-00-002", "2BP01", 409) \
   X(EntityExists,                "409-00-003", "23505", 409) \
   X(TenantExists,                "409-00-003", "42710", 409) \
+  X(SubscriptionExists,          "409-00-003", "42710", 409) \
   X(RelationshipExists,          "409-00-004", "23505", 409) \
   X(TypeHasRelationships,        "409-00-005", "2BP01", 409) \
   X(DamagedData,                 "500-00-001", "XX001", 500) \
   X(UnsupportedFormat,           "500-00-001", "55000", 500) \
+  X(TenantIncomplete,            "500-00-001", "55000", 503) \
   X(ConcurrentChange,            "500-00-001", "40001", 503) \
   X(MemoryExceeded,              "400-00-029", "53400", 400)
 // clang-format on

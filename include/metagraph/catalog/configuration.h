@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "metagraph/kcv/shards.h"
 #include "metagraph/kcv/store.h"
 
 namespace metagraph::catalog {
@@ -11,7 +12,7 @@ namespace metagraph::catalog {
 constexpr kcv::Address kTypesVersionAddress{"configuration", "types"};
 
 struct Configuration {
-  int shards = 1;
+  kcv::ShardMap shards;
   std::string types_version;
 
   bool operator==(const Configuration&) const = default;
@@ -23,5 +24,8 @@ std::optional<Configuration> read_configuration(kcv::Store& store);
 
 /// For a new tenant, which has no types.
 void write_configuration(kcv::Store& store, int shards);
+
+/// No other writer may be at work in the tenant.
+void write_shard_map(kcv::Store& store, const kcv::ShardMap& map);
 
 }  // namespace metagraph::catalog

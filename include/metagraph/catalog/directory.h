@@ -49,6 +49,9 @@ class Directory {
   /// The active entities of these types that have all of these keys, in no particular order.
   virtual std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
                                               std::span<const ValueKey> keys) = 0;
+
+  /// The indexes of those of `rows` that it does not have exactly so.
+  virtual std::vector<std::size_t> lacking(std::span<const DirectoryRow> rows) = 0;
 };
 
 /// Whether the directory has a key for this attribute's value. Unique ones have their own index.

@@ -43,6 +43,9 @@ class Editor {
   std::vector<LinkedEdge> edges_of(const graph::Record& holder, const types::Attribute& attribute,
                                    bool deleted = false);
 
+  /// For a call about one relationship: what the log says of its ends.
+  void log_links_as(graph::Action action) { link_action_ = action; }
+
   /// Locks, checks what the plan read, and writes it with its directory rows and its log.
   /// False means that another writer got in the way, and that a new plan is needed.
   bool commit(graph::Origin origin) { return commit(origin, directory_changes(graph_, types_)); }
@@ -55,6 +58,7 @@ class Editor {
   const types::Registry& types_;
   graph::Stamp stamp_;
   graph::Workspace graph_;
+  graph::Action link_action_ = graph::Action::Linked;
 };
 
 /// Makes plans with `plan(Editor&)` until one commits, and returns that one's result.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "metagraph/catalog/directory.h"
+#include "metagraph/graph/change_log.h"
 #include "metagraph/graph/elements.h"
 #include "metagraph/graph/guids.h"
 #include "metagraph/kcv/read_set.h"
@@ -11,6 +12,10 @@
 #include "metagraph/types/registry.h"
 
 namespace metagraph::catalog {
+
+/// Whether the locks of an attempt are granted in turn. Those that exclude linkers are not: one
+/// linker after another may overtake them for ever.
+enum class Contention : bool { Fair, MayStarve };
 
 /// The store and the directory show one snapshot, and the session's own writes.
 class Session {
@@ -22,15 +27,19 @@ class Session {
   /// They cannot change while a session that may write is open.
   virtual const types::Registry& types() = 0;
 
-  /// The caller, and the time of the call.
-  virtual graph::Stamp stamp() = 0;
+  virtual graph::Byline byline() = 0;
+  /// The same, as records keep it.
+  graph::Stamp stamp() {
+    const graph::Byline now = byline();
+    return {now.at / 1000, now.role};
+  }
   /// Each maker gives guids that no other does.
   virtual graph::GuidMaker guid_maker() = 0;
 
   /// Runs the steps that lock, check and write. If they return false they have written nothing,
   /// and the session moves to a newer snapshot for a new plan, or throws Code::ConcurrentChange
   /// if its isolation level forbids that. Returns what they returned.
-  virtual bool attempt(const std::function<bool()>& steps) = 0;
+  virtual bool attempt(Contention contention, const std::function<bool()>& steps) = 0;
   /// Within attempt(): whether `reads` hold in everything that is committed by now.
   virtual bool still_holds(const kcv::ReadSet& reads) = 0;
   /// Once the locks are held: a number greater than that of every change made so far.

@@ -12,6 +12,8 @@
 namespace metagraph::catalog {
 
 std::shared_ptr<const types::Registry> read_types(kcv::Store& store);
+/// The types that `past`, an earlier state of the edgestore of `present`, defines.
+std::shared_ptr<const types::Registry> read_former_types(kcv::Store& present, kcv::Store& past);
 
 /// The states of the patches that are settled, by id.
 using PatchStates = std::map<std::string, std::string, std::less<>>;
@@ -28,6 +30,9 @@ void change_types(Session& session, const types::Registry& next,
 
 /// Throws the change's first error, or else stores it as change_types() does.
 void apply_change(Session& session, const types::Change& change);
+
+/// Gives a new tenant its first types. They are where its history starts, and not part of it.
+void install_types(Session& session, types::TypeDefs definitions);
 
 types::Author author_of(Session& session);
 

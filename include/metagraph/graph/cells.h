@@ -13,6 +13,10 @@ namespace metagraph::graph {
 /// The version of the whole format, which each tenant records.
 constexpr std::int64_t kFormatVersion = 1;
 
+/// What a column of the edgestore holds. A type's definition counts as its record.
+enum class CellKind : std::uint8_t { Record, ActiveEdge, DeletedEdge, Tombstone, Unknown };
+CellKind kind_of(Bytes column);
+
 // Records, in the edgestore.
 
 /// These two point into `id`.
@@ -57,11 +61,18 @@ EdgeEnd decode_edge_column(Bytes column);
 
 /// Marks where `change` erased a cell of the edgestore, so that its history can still be found.
 kcv::Address tombstone_address(const kcv::Address& erased, kcv::ChangeId change, Arena& arena);
+/// The tombstones of the cells that `query` covers, and perhaps a few more.
+kcv::SliceQuery tombstone_query(const kcv::SliceQuery& query, Arena& arena);
+Bytes erased_column(Bytes tombstone_column);
 
 // Type definitions: vertices of the edgestore, listed under one key of the graphindex.
 
 kcv::Address definition_address(const Guid& type_guid, Arena& arena);
 kcv::Address definition_listing_address(const Guid& type_guid, Arena& arena);
+/// The type whose definition a key of the edgestore is for, if any.
+std::optional<Guid> defined_type(Bytes key);
+/// Covers the keys of all definitions, deleted ones too, and perhaps a few others.
+kcv::KeyQuery definition_keys_query(Arena& arena);
 /// Each column of the answer is a type's guid.
 kcv::SliceQuery definition_listing_query();
 
@@ -83,6 +94,8 @@ Holder decode_holder(const kcv::Cell& cell);
 
 bool needs_guid_entry(const Edge& edge);
 Bytes edge_guid_key(const Guid& guid, Arena& arena);
+/// The relationship that a key of the graphindex is for, if any.
+std::optional<Guid> indexed_edge(Bytes key);
 kcv::Entry edge_guid_entry(const Edge& edge, Arena& arena);
 /// The active edges among which to look; the deleted ones are to be searched as well.
 EdgeQuery decode_edge_guid_entry(const kcv::Cell& cell);

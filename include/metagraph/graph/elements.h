@@ -99,6 +99,13 @@ struct Edge {
   bool operator==(const Edge&) const = default;
 };
 
+/// Whether they are the same but for their places in arrays.
+inline bool differ_only_in_place(Edge a, const Edge& b) {
+  a.from_position = b.from_position;
+  a.to_position = b.to_position;
+  return a == b;
+}
+
 }  // namespace metagraph::graph
 
 template <>

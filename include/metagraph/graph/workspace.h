@@ -18,6 +18,15 @@
 
 namespace metagraph::graph {
 
+/// A vertex whose record or edges a plan changes. If its record stays, `before` and `after` are
+/// the same pointer, and nullptr if the plan never read it.
+struct Touch {
+  VertexId vertex;
+  const Record* before = nullptr;  ///< nullptr if it is new.
+  const Record* after = nullptr;   ///< nullptr if it is removed.
+  bool relinked = false;
+};
+
 /// Reads each slice once and writes nothing. The load_ functions fetch in one batch what the
 /// functions after them would otherwise fetch one by one. The records and edges that it hands
 /// out stay where they are and show later changes; their bytes must live in the arena.
@@ -83,7 +92,7 @@ class Workspace {
   std::vector<RecordChange> changed_records() const;
 
   /// Adds everything that differs from the store to `writes`.
-  void collect(WriteSet& writes) const;
+  std::vector<Touch> collect(WriteSet& writes) const;
 
  private:
   // An Edge first, so that a reference to the edge leads back to its state.

@@ -25,17 +25,19 @@ class WriteSet {
   void add(kcv::StoreId store, const kcv::Entry& entry, Contested contested);
   /// Of the edgestore.
   void lock(const kcv::Address& at, kcv::LockMode mode) { locks_.push_back({at, mode}); }
-  void note(const Event& event) { events_.push_back(event); }
 
   bool empty() const;
+  /// Whether it needs a record all to itself, which even writers that only link would prevent.
+  bool excludes_linkers() const;
 
   // A writer takes these steps in order, and checks its reads after the first.
 
   void take_locks(kcv::Store& store) const;
   /// Adds the contested cells. If another writer has added one, leaves none and returns false.
   bool claim(kcv::Store& store, kcv::ChangeId change) const;
-  /// Writes the rest, and the log. It waits for nobody.
-  void write(kcv::Store& store, kcv::ChangeId change, const Stamp& stamp, Origin origin) const;
+  /// Writes the rest, and logs it as `logged` with the before-images added. It waits for nobody.
+  /// A change without events is not logged, and history takes its cells to have always been there.
+  void write(kcv::Store& store, kcv::ChangeId change, LoggedChange logged) const;
 
  private:
   struct Existing {
@@ -56,7 +58,6 @@ class WriteSet {
   Arena& arena_;
   std::array<Changes, kcv::kAllStores.size()> changes_;
   std::vector<kcv::Lock> locks_;
-  std::vector<Event> events_;
 };
 
 }  // namespace metagraph::graph

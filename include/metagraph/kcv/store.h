@@ -119,6 +119,11 @@ class Store {
   virtual void lock(StoreId store, std::span<const Lock> locks) = 0;
 };
 
+/// Store::read for one query.
+inline Slice read_slice(Store& store, StoreId id, const SliceQuery& query, Arena& arena) {
+  return store.read(id, {&query, 1}, arena)[0];
+}
+
 /// For implementations: throws if a key or column of `entries` is too long.
 void check_name_sizes(std::span<const Entry> entries);
 

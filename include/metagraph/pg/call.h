@@ -17,17 +17,26 @@
 
 namespace metagraph::pg {
 
-/// Milliseconds since 1970, for a timestamptz column.
+/// A timestamptz, in microseconds since 1970. The ends of the range stand for the infinities.
 struct Instant {
-  std::int64_t ms;
+  std::int64_t us;
+
+  static Instant from_ms(std::int64_t ms) {
+    return {std::clamp(ms, INT64_MIN / 1000, INT64_MAX / 1000) * 1000};
+  }
+};
+
+/// An interval. A month counts as 30 days.
+struct Duration {
+  std::int64_t us;
 };
 
 /// A value for a result. Text and bytea are both std::string_view; it must fit the SQL type.
 class Field {
  public:
-  using Value =
-      std::variant<std::monostate, bool, std::int32_t, std::int64_t, std::string_view, Guid,
-                   Instant, json::Value, std::span<const Guid>, std::span<const std::string_view>>;
+  using Value = std::variant<std::monostate, bool, std::int32_t, std::int64_t, double,
+                             std::string_view, Guid, Instant, Duration, json::Value,
+                             std::span<const Guid>, std::span<const std::string_view>>;
 
   Field() = default;
   template <typename T>
@@ -55,6 +64,11 @@ class Call {
   std::string_view bytes(int argument) const;
   bool boolean(int argument) const { return DatumGetBool(datum(argument)); }
   std::int32_t integer(int argument) const { return DatumGetInt32(datum(argument)); }
+  std::int64_t bigint(int argument) const { return DatumGetInt64(datum(argument)); }
+  /// Of an integer or bigint that must be positive. NULL gives the greatest integer there is.
+  std::int64_t limit(int argument, std::string_view name) const;
+  Instant instant(int argument) const;
+  Duration duration(int argument) const;
   json::Value json(int argument);
   Guid guid(int argument) const;
   /// Of a uuid, a uuid[], or text that spells either, which is how a bare literal arrives.
@@ -74,6 +88,7 @@ class Call {
 
  private:
   Datum datum(int argument) const;
+  Oid declared_type(int argument) const;
   std::span<const Datum> elements(Datum array, int argument) const;
   [[noreturn]] void reject_null(int argument, std::string_view problem) const;
 

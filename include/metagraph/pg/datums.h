@@ -22,9 +22,11 @@ constexpr std::size_t kMaxDocumentSize = std::size_t{64} << 20U;
 /// It does not call the server.
 [[noreturn]] void throw_document_too_large();
 
-/// Where the server's timestamps count from, in milliseconds since 1970.
-constexpr std::int64_t kServerEpochMs =
-    std::int64_t{POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE} * SECS_PER_DAY * 1000;
+/// Where the server's timestamps count from, in microseconds since 1970.
+constexpr std::int64_t kServerEpoch = (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * USECS_PER_DAY;
+
+/// The clock, in microseconds since 1970. It cannot fail.
+inline std::int64_t current_time() { return GetCurrentTimestamp() + kServerEpoch; }
 
 /// The content of a text or bytea. It may point into `datum`.
 std::string_view bytes_of(Datum datum);

@@ -1,6 +1,7 @@
 // The extension's configuration parameters.
 #pragma once
 
+#include <chrono>
 #include <string_view>
 
 namespace metagraph::pg {
@@ -10,5 +11,11 @@ void define_settings();
 
 /// metagraph.tenant
 std::string_view default_tenant();
+/// metagraph.actor_label
+std::string_view actor_label();
+/// metagraph.worker
+bool worker_is_enabled();
+/// metagraph.worker_interval
+std::chrono::seconds worker_interval();
 
 }  // namespace metagraph::pg

@@ -20,6 +20,9 @@ struct Argument {
   Datum value;
 };
 
+Argument text_argument(std::string_view text);
+Argument bytea_argument(std::string_view bytes);
+
 /// It runs inside guarded(), and the values are valid only while it does.
 using RowHandler = std::function<void(const Datum* values, const bool* nulls)>;
 

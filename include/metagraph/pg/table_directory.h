@@ -18,9 +18,11 @@ class TableDirectory final : public catalog::Directory {
                                     std::size_t limit) override;
   std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
                                       std::span<const catalog::ValueKey> keys) override;
+  std::vector<std::size_t> lacking(std::span<const catalog::DirectoryRow> rows) override;
 
  private:
-  void write(const char* sql, std::span<const catalog::DirectoryRow> rows);
+  void run(const char* sql, std::span<const catalog::DirectoryRow> rows,
+           const RowHandler& on_row = nullptr);
   std::vector<graph::VertexId> select(const char* sql, std::initializer_list<Argument> arguments);
 
   std::string table_;

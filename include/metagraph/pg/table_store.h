@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "metagraph/kcv/shards.h"
 #include "metagraph/kcv/store.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant.h"
@@ -17,7 +18,7 @@ class TableStore final : public kcv::Store {
       : names_(names), statements_(statements), reading_(reading) {}
 
   /// The sharded stores cannot be used until this is known.
-  void set_shard_count(int count) { shard_count_ = count; }
+  void set_shard_map(kcv::ShardMap map) { map_ = std::move(map); }
 
   std::vector<kcv::Slice> read(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
                                Arena& arena) override;
@@ -27,8 +28,29 @@ class TableStore final : public kcv::Store {
              kcv::ChangeId change) override;
   void lock(kcv::StoreId store, std::span<const kcv::Lock> locks) override;
 
+  /// A cell, and the table in which it really is.
+  struct Placed {
+    kcv::Address at;
+    int shard = 0;
+    std::int64_t size = 0;  ///< Of its value.
+  };
+  /// The first `limit` cells of one table from an address on, in order.
+  std::vector<Placed> scan(kcv::StoreId store, int shard, const kcv::Address& from,
+                           std::int64_t limit, Arena& arena);
+
+  struct Advance {
+    std::int64_t visited = 0;
+    std::int64_t moved = 0;
+  };
+  /// Takes the cursor of a moving map past about `most_cells` cells, or fewer large ones, and puts
+  /// those where they now belong. At the end the map stops moving. No writer may be at work.
+  Advance advance(kcv::ShardMap& map, std::int64_t most_cells);
+
  private:
-  int shards_of(kcv::StoreId store) const;
+  void move(kcv::StoreId store, std::span<const Placed> cells, int shard_count);
+  /// Each query must lie in one shard.
+  std::vector<kcv::Slice> read_unsplit(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
+                                       Arena& arena);
   /// Calls `visit(table, items)` for each shard that has any of `items`, in order of shards.
   template <typename Item, typename Visit>
   void by_shard(kcv::StoreId store, std::span<const Item> items, Visit visit) const;
@@ -40,7 +62,7 @@ class TableStore final : public kcv::Store {
   const TenantNames& names_;
   Statements& statements_;
   const Reading& reading_;
-  int shard_count_ = 0;
+  kcv::ShardMap map_{0};
 };
 
 }  // namespace metagraph::pg

@@ -38,13 +38,19 @@ class TenantNames {
 
 struct Tenant {
   TenantNames names;
+  Oid schema = InvalidOid;
   Oid owner = InvalidOid;
-  Oid changes = InvalidOid;  ///< The sequence of change ids.
+  Oid fence = InvalidOid;
+
+  /// A table or sequence of its schema. Throws Code::DamagedData if it is missing.
+  Oid relation(const std::string& name) const;
 };
 
 /// Finds a tenant, checks that the current role has `level` in it, and locks its fence in
 /// `fence_mode` until the transaction ends.
 Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode);
+
+bool has_level(Oid role, const std::string& tenant, Level level);
 
 /// Throws Code::TenantNotFound, with the statement that would create it.
 [[noreturn]] void throw_no_tenant(std::string_view name);

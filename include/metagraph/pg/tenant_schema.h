@@ -1,12 +1,34 @@
 // Creates and drops the schema that holds a tenant.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
 
 /// Makes the empty tables, which belong to the current role and carry no grants.
 void create_tenant_schema(const TenantNames& names, int shards);
+
+/// The same for the shards below `shards` that it lacks. Stray grants on other tables go too.
+void create_missing_shards(const TenantNames& names, int shards);
+
+bool has_shard(const TenantNames& names, kcv::StoreId store, int shard);
+
+/// The statements that would undo the grants in the schema, other than the roles' levels.
+std::vector<std::string> revocations_of_strays(const TenantNames& names);
+
+/// False while a restore is under way, which makes each index after its table's rows.
+bool has_all_indexes(const TenantNames& names);
+
+struct Measure {
+  std::int64_t bytes = 0;  ///< With the indexes.
+  std::int64_t cells = 0;  ///< As the planner would estimate.
+};
+
+/// The sum over the shards from `first` to before `end`.
+Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first = 0);
 
 /// Fails if an object outside the schema depends on it.
 void drop_tenant_schema(const TenantNames& names);

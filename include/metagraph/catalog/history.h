@@ -1,0 +1,48 @@
+// Events together with what they changed. Pending changes count too, the caller's own among them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "metagraph/catalog/feed.h"
+
+namespace metagraph::catalog {
+
+/// An active edge, as one of its ends sees it.
+struct Attachment {
+  graph::Edge edge;
+  graph::Direction direction = graph::Direction::Out;
+  const graph::Event* far = nullptr;  ///< Of the other end, in the same change.
+};
+
+/// What a vertex had before a change, or after it, of what the change touched.
+struct Side {
+  std::optional<graph::Record> record;
+  std::vector<Attachment> edges;
+  Bytes definition;  ///< Of a type.
+};
+
+struct Difference {
+  Side before;
+  Side after;
+};
+
+/// Both are valid only during the call.
+using DifferenceVisitor = std::function<void(const Entry&, const Difference&)>;
+
+/// Visits the newest `limit` events of an entity, stored or purged, newest change first. Returns
+/// false if it came to where retention has dropped the rest. Throws Code::EntityNotFound.
+bool read_history(Session& session, const Guid& guid, std::int64_t limit,
+                  const DifferenceVisitor& visit);
+
+/// Visits the events of the calls that began at or after `since` and before `until`: the numbered
+/// ones in order, then the pending ones. Without `since` it starts with the oldest that is kept;
+/// with one that retention has passed, it throws Code::HistoryDropped.
+void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
+                  const DifferenceVisitor& visit);
+
+/// Throws Code::HistoryDropped.
+[[noreturn]] void throw_time_dropped();
+
+}  // namespace metagraph::catalog

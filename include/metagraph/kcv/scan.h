@@ -1,0 +1,15 @@
+// Reads a whole store in bounded memory.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "metagraph/kcv/store.h"
+
+namespace metagraph::kcv {
+
+/// Visits every cell once, a batch at a time, in no particular order. A batch is valid only during
+/// its visit.
+void scan_store(Store& store, StoreId id, const std::function<void(std::span<const Entry>)>& visit);
+
+}  // namespace metagraph::kcv

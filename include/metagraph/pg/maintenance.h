@@ -1,0 +1,42 @@
+// The work that the worker and maintain() do for a tenant. It needs READ COMMITTED and the admin
+// level, and each function holds its locks until the transaction ends.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "metagraph/pg/session.h"
+
+namespace metagraph::pg {
+
+struct Numbered {
+  std::int64_t changes = 0;
+  bool needs_resharding = false;
+  bool needs_trimming = false;
+};
+
+/// Numbers the changes of committed transactions, and notifies if there were any. It also sets a
+/// new target if the shards have outgrown the split size.
+Numbered number_changes(const std::string& tenant);
+
+/// Drops the oldest few hundred changes that retention has passed, and returns how many.
+std::int64_t trim_history(const std::string& tenant);
+
+/// So many take a few tens of milliseconds, for which writers wait.
+constexpr std::int64_t kCellsPerStep = 4000;
+
+struct Moved {
+  std::int64_t cells_visited = 0;
+  std::int64_t cells_moved = 0;
+  bool paused = false;  ///< A writer kept the fence, and nothing was done.
+  bool has_more = false;
+};
+
+/// Takes the exclusive fence, and brings about `most_cells` cells to their new shards.
+Moved reshard_step(const std::string& tenant, std::int64_t most_cells);
+
+/// Makes the tables that are missing, and leaves the rest to reshard_step(). If cells are moving
+/// already, that move is finished first.
+void set_target_shards(TableSession& session, int shards);
+
+}  // namespace metagraph::pg

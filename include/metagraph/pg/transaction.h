@@ -1,0 +1,40 @@
+// What a connection knows of its transaction, and ways to undo part of one.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "metagraph/kcv/store.h"
+#include "metagraph/pg/guard.h"
+
+namespace metagraph::pg {
+
+/// Forgotten when the transaction ends, but not when a savepoint is rolled back. A tenant is named
+/// by its schema.
+struct TransactionNotes {
+  bool has_written = false;
+  std::set<std::pair<Oid, kcv::ChangeId>> changes;
+  /// The worker hears of these after the commit.
+  std::set<Oid> tenants_with_work;
+};
+
+TransactionNotes& this_transaction();
+
+/// Calls the server unguarded, so it is for _PG_init() alone.
+void watch_transactions();
+
+/// Undoes `steps`, and releases their locks, unless they return true. Returns what they returned.
+bool in_subtransaction(const std::function<bool()>& steps);
+
+using Milliseconds = std::chrono::milliseconds;
+
+/// The same, except that it gives up, returning none, if they wait that long for any one lock.
+std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps);
+
+/// Locks a table until the transaction ends, unless that takes too long. Later lockers queue
+/// behind this one meanwhile.
+bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout);
+
+}  // namespace metagraph::pg

@@ -1,0 +1,216 @@
+#include "metagraph/catalog/history.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/records.h"
+#include "metagraph/graph/cells.h"
+#include "metagraph/graph/rewinder.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using graph::Action;
+using graph::CellKind;
+using graph::Direction;
+using graph::Edge;
+using graph::Event;
+using graph::Position;
+using graph::Version;
+using graph::VertexId;
+
+constexpr std::int64_t kEventsPerBatch = 2000;
+
+// What one change did to each vertex, as far as the step's cells tell.
+class Differences {
+ public:
+  Differences(const graph::LoggedChange& change, const graph::Step& step) {
+    for (const Event& event : change.events) events_.try_emplace(event.vertex, &event);
+    for (const Version& version : step.before) add(version, &Difference::before);
+    for (const Version& version : step.after) add(version, &Difference::after);
+    for (const auto& [address, sides] : edges_) {
+      const auto& [before, after] = sides;
+      if (before && after && graph::differ_only_in_place(*before, *after)) continue;
+      if (before) attach(*before, &Difference::before);
+      if (after) attach(*after, &Difference::after);
+    }
+  }
+
+  const Difference& of(const Event& event) { return by_vertex_[event.vertex]; }
+
+ private:
+  void add(const Version& version, Side Difference::*side) {
+    checkpoint();
+    if (const std::optional<Guid> type = graph::defined_type(version.key)) {
+      (by_vertex_[{*type}].*side).definition = version.cell.value;
+      return;
+    }
+    const VertexId id{Guid::from_bytes(ByteReader(version.key).take(Guid::kSize))};
+    const CellKind kind = graph::kind_of(version.cell.column);
+    if (kind == CellKind::Record && !graph::decode_alias(version.cell.value)) {
+      (by_vertex_[id].*side).record = graph::decode_record(id, version.cell.value);
+    } else if (kind == CellKind::ActiveEdge) {
+      const Edge edge = graph::decode_edge(id, version.cell);
+      auto& [before, after] = edges_[graph::edge_address(edge, Direction::Out, arena_)];
+      (side == &Difference::before ? before : after) = edge;
+    }
+  }
+
+  void attach(const Edge& edge, Side Difference::*side) {
+    for (const Direction direction : {Direction::Out, Direction::In}) {
+      const auto far = events_.find(edge.far(direction));
+      if (far == events_.end()) throw_damaged("a change has an edge without an event");
+      (by_vertex_[edge.near(direction)].*side).edges.push_back({edge, direction, far->second});
+    }
+  }
+
+  Arena arena_;
+  std::pmr::unordered_map<VertexId, const Event*> events_{&arena_};
+  // Each edge once, from whichever ends it was read.
+  std::pmr::map<kcv::Address, std::pair<std::optional<Edge>, std::optional<Edge>>> edges_{&arena_};
+  std::unordered_map<VertexId, Difference> by_vertex_;
+};
+
+std::optional<Position> position_of(const Event& event, const graph::LoggedChange& change,
+                                    const std::optional<graph::Mark>& end) {
+  if (!end) return std::nullopt;
+  return end->position - (&change.events.back() - &event);
+}
+
+// An import may have given the guid to an older vertex, which may have been purged since.
+VertexId vertex_that_had(kcv::Store& store, const Guid& guid) {
+  Arena arena;
+  const VertexId id{guid};
+  const kcv::SliceQuery query = graph::record_query(id);
+  for (graph::Rewinder rewinder(store, {&query, 1}, arena); !rewinder.done();) {
+    const graph::Step step = rewinder.undo(arena);
+    for (const auto* versions : {&step.after, &step.before}) {
+      if (!versions->empty()) return graph::decode_alias(versions->front().cell.value).value_or(id);
+    }
+  }
+  throw_no_entity(guid);
+}
+
+// Changes whose differences are worked out together, because each needs a walk from the present.
+class Batch {
+ public:
+  Batch(kcv::Store& store, const DifferenceVisitor& visit) : store_(store), visit_(visit) {}
+
+  void add(const graph::Summary& summary, const std::optional<graph::Mark>& end) {
+    members_.push_back({summary.id, end});
+    events_ += summary.events;
+    if (events_ >= kEventsPerBatch) flush();
+  }
+
+  void flush() {
+    Arena arena;
+    std::map<kcv::ChangeId, graph::Step> steps;
+    std::vector<kcv::SliceQuery> queries;
+    for (const Member& member : members_) {
+      auto& change = steps[member.id].change;
+      change = graph::read_change(store_, member.id, graph::ChangeParts::All, arena);
+      add_queries(*change, queries, arena);
+    }
+    for (graph::Rewinder rewinder(store_, queries, arena);
+         !rewinder.done() && rewinder.change_at_hand() >= steps.begin()->first;) {
+      const auto wanted = steps.find(rewinder.change_at_hand());
+      Arena scratch;
+      graph::Step step = rewinder.undo(scratch);
+      if (wanted == steps.end()) continue;
+      wanted->second.before = std::move(step.before);
+      wanted->second.after = std::move(step.after);
+    }
+    for (const auto& [id, end] : members_) {
+      const graph::LoggedChange& change = *steps[id].change;
+      Differences differences(change, steps[id]);
+      for (const Event& event : change.events) {
+        visit_({position_of(event, change, end), id, change, event}, differences.of(event));
+      }
+    }
+    members_.clear();
+    events_ = 0;
+  }
+
+ private:
+  struct Member {
+    kcv::ChangeId id;
+    std::optional<graph::Mark> end;
+  };
+
+  // Every cell that the change wrote is among its before-images or belongs to a vertex it made.
+  static void add_queries(const graph::LoggedChange& change, std::vector<kcv::SliceQuery>& queries,
+                          Arena& arena) {
+    for (const Version& image : change.before) {
+      queries.push_back(graph::one_cell(image.address(), arena));
+    }
+    for (const Event& event : change.events) {
+      if (event.action == Action::Created) {
+        queries.push_back(graph::record_query(event.vertex));
+        queries.push_back(graph::edge_query({event.vertex}, arena));
+      } else if (event.action == Action::TypeCreated) {
+        queries.push_back(graph::one_cell(graph::definition_address(event.guid, arena), arena));
+      }
+    }
+  }
+
+  kcv::Store& store_;
+  const DifferenceVisitor& visit_;
+  std::vector<Member> members_;
+  std::int64_t events_ = 0;
+};
+
+}  // namespace
+
+bool read_history(Session& session, const Guid& guid, std::int64_t limit,
+                  const DifferenceVisitor& visit) {
+  kcv::Store& store = session.store();
+  const VertexId vertex = vertex_that_had(store, guid);
+  Arena arena;
+  const std::array queries{graph::record_query(vertex), graph::edge_query({vertex}, arena),
+                           graph::edge_query({.vertex = vertex, .deleted = true}, arena)};
+  bool complete = true;
+  for (graph::Rewinder rewinder(store, queries, arena); !rewinder.done() && limit > 0;) {
+    const kcv::ChangeId id = rewinder.change_at_hand();
+    Arena scratch;
+    const graph::Step step = rewinder.undo(scratch);
+    complete = complete && step.change;
+    if (!step.change) continue;
+    const graph::LoggedChange& change = *step.change;
+    const std::optional<graph::Mark> end = graph::read_standings(store, {&id, 1})[0].numbered;
+    Differences differences(change, step);
+    auto left = std::ranges::count(change.events, vertex, &Event::vertex);
+    for (const Event& event : change.events) {
+      if (event.vertex != vertex || limit-- <= 0) continue;
+      visit({position_of(event, change, end), id, change, event, --left > 0 || !rewinder.done()},
+            differences.of(event));
+    }
+  }
+  return complete;
+}
+
+void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
+                  const DifferenceVisitor& visit) {
+  kcv::Store& store = session.store();
+  const graph::Bounds bounds = graph::read_bounds(store);
+  if (since && bounds.dropped.position > 0 && *since <= bounds.dropped.at) throw_time_dropped();
+  Batch batch(store, visit);
+  const auto offer = [&](const graph::Summary& change, const std::optional<graph::Mark>& end) {
+    if (change.began >= since && change.began < until) batch.add(change, end);
+    return true;
+  };
+  // A change is numbered after it began, but there is no telling how long after.
+  graph::scan_numbered(
+      store, since ? graph::last_position_before(store, bounds, *since) : bounds.dropped.position,
+      offer);
+  graph::scan_pending(store, [&](const graph::Summary& change) { return offer(change, {}); });
+  batch.flush();
+}
+
+void throw_time_dropped() {
+  throw Error(Code::HistoryDropped, "retention has dropped the history of that time",
+              "The column dropped_until of metagraph.maintenance says how far back it goes.");
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,137 @@
+#include "metagraph/catalog/past.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <unordered_map>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/configuration.h"
+#include "metagraph/catalog/history.h"
+#include "metagraph/catalog/type_store.h"
+#include "metagraph/graph/cells.h"
+#include "metagraph/graph/rewinder.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using kcv::ChangeId;
+using kcv::StoreId;
+
+[[noreturn]] void throw_not_kept() { throw std::logic_error("the past has only an edgestore"); }
+
+class PastStore final : public kcv::Store {
+ public:
+  PastStore(kcv::Store& present, graph::Time time) : present_(present), time_(time) {}
+
+  bool had_happened(ChangeId id) {
+    learn({id});
+    return happened_[id];
+  }
+
+  std::vector<kcv::Slice> read(StoreId store, std::span<const kcv::SliceQuery> queries,
+                               Arena& arena) override {
+    if (store != StoreId::Edges) throw_not_kept();
+    const std::vector<graph::Version> versions = rewind(queries, arena);
+    auto& cells = arena.make<std::pmr::vector<kcv::Cell>>(&arena);
+    cells.reserve(versions.size());
+    for (const graph::Version& version : versions) cells.push_back(version.cell);
+
+    const auto index_of = [&](const kcv::Address& at) {
+      return static_cast<std::size_t>(
+          std::ranges::lower_bound(versions, at, {}, &graph::Version::address) - versions.begin());
+    };
+    std::vector<kcv::Slice> slices;
+    for (const kcv::SliceQuery& query : queries) {
+      const std::size_t first = index_of({query.key, query.start});
+      const std::size_t count = std::max(first, index_of({query.key, query.end})) - first;
+      slices.push_back(kcv::Slice(cells).subspan(first, std::min<std::size_t>(count, query.limit)));
+    }
+    return slices;
+  }
+
+  std::vector<Bytes> keys(StoreId, const kcv::KeyQuery&, Arena&) override { throw_not_kept(); }
+  void mutate(StoreId, const kcv::Mutation&, ChangeId) override { throw_not_kept(); }
+  bool claim(StoreId, std::span<const kcv::Entry>, ChangeId) override { throw_not_kept(); }
+  void lock(StoreId, std::span<const kcv::Lock>) override { throw_not_kept(); }
+
+ private:
+  void learn(std::vector<ChangeId> ids) {
+    std::erase_if(ids, [&](ChangeId id) { return happened_.contains(id); });
+    const std::vector<graph::Standing> standings = graph::read_standings(present_, ids);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      const auto& [pending, numbered] = standings[i];
+      happened_[ids[i]] = !pending && (!numbered || numbered->at <= time_);
+    }
+  }
+
+  // In order of their addresses.
+  std::vector<graph::Version> rewind(std::span<const kcv::SliceQuery> queries, Arena& arena) {
+    graph::Rewinder rewinder(present_, queries, arena);
+    learn(rewinder.known_changes());
+    std::vector<graph::Version> versions;
+    while (!rewinder.done()) {
+      if (had_happened(rewinder.change_at_hand())) {
+        std::ranges::copy(rewinder.keep(), std::back_inserter(versions));
+      } else {
+        Arena scratch;
+        rewinder.undo(scratch);
+      }
+    }
+    std::ranges::sort(versions, [](const graph::Version& a, const graph::Version& b) {
+      checkpoint();
+      return a.address() < b.address();
+    });
+    return versions;
+  }
+
+  kcv::Store& present_;
+  graph::Time time_;
+  std::unordered_map<ChangeId, bool> happened_;
+};
+
+class PastSession final : public Session {
+ public:
+  PastSession(Session& present, graph::Time time)
+      : present_(present), store_(present.store(), time) {
+    Arena arena;
+    const kcv::Slice version = kcv::read_slice(present.store(), StoreId::System,
+                                               graph::one_cell(kTypesVersionAddress, arena), arena);
+    if (!version.empty() && !store_.had_happened(version[0].change)) {
+      former_types_ = read_former_types(present.store(), store_);
+    }
+  }
+
+  kcv::Store& store() override { return store_; }
+  const types::Registry& types() override {
+    return former_types_ ? *former_types_ : present_.types();
+  }
+
+  Directory& directory() override { throw_not_kept(); }
+  graph::Byline byline() override { throw_not_kept(); }
+  graph::GuidMaker guid_maker() override { throw_not_kept(); }
+  bool attempt(Contention, const std::function<bool()>&) override { throw_not_kept(); }
+  bool still_holds(const kcv::ReadSet&) override { throw_not_kept(); }
+  ChangeId next_change() override { throw_not_kept(); }
+
+ private:
+  Session& present_;
+  PastStore store_;
+  std::shared_ptr<const types::Registry> former_types_;
+};
+
+}  // namespace
+
+void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read) {
+  const graph::Mark dropped = graph::read_bounds(present.store()).dropped;
+  if (dropped.position > 0 && time < dropped.at) throw_time_dropped();
+  PastSession past(present, time);
+  try {
+    read(past);
+  } catch (const Error& error) {
+    if (error.code() != Code::EntityNotFound) throw;
+    throw Error(error.code(), error.message() + " as of that time",
+                "A change counts from when the worker or metagraph.maintain() numbered it.");
+  }
+}
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,38 @@
+#include "metagraph/pg/fence.h"
+
+namespace metagraph::pg {
+namespace {
+
+constexpr Milliseconds kLongestStall{1000};
+constexpr Milliseconds kLongestPatience{60'000};
+
+}  // namespace
+
+// Since it doubles, the caller's own lock_timeout and the search for deadlocks get their turn.
+std::optional<Milliseconds> WritersFence::patience() const {
+  if (alone_ || !can_let_go_ || (LockTimeout > 0 && LockTimeout <= 2 * patience_.count())) {
+    return std::nullopt;
+  }
+  return patience_;
+}
+
+void WritersFence::try_to_be_alone() {
+  if (alone_ || !can_let_go_) return;
+  can_let_go_ = guarded([&] {
+    LockRelationOid(fence_, AccessShareLock);  // Keeps the tenant from being dropped.
+    UnlockRelationOid(fence_, RowShareLock);
+    // If an earlier call of the transaction holds it too, two such writers would deadlock.
+    LOCKTAG tag;
+    SET_LOCKTAG_RELATION(tag, MyDatabaseId, fence_);
+    return !LockHeldByMe(&tag, RowShareLock);
+  });
+  alone_ = can_let_go_ && lock_within(fence_, ExclusiveLock, std::min(patience_, kLongestStall));
+  guarded([&] { LockRelationOid(fence_, RowShareLock); });
+  patience_ = std::min(2 * patience_, kLongestPatience);
+}
+
+void WritersFence::share() {
+  if (std::exchange(alone_, false)) guarded([&] { UnlockRelationOid(fence_, ExclusiveLock); });
+}
+
+}  // namespace metagraph::pg

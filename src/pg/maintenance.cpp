@@ -1,0 +1,126 @@
+#include "metagraph/pg/maintenance.h"
+
+#include "metagraph/catalog/upkeep.h"
+#include "metagraph/graph/numbering.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/tenant_map.h"
+#include "metagraph/pg/tenant_schema.h"
+#include "metagraph/pg/transaction.h"
+
+namespace metagraph::pg {
+namespace {
+
+using catalog::Upkeep;
+
+constexpr Milliseconds kFenceTimeout{100};
+
+void keeping_books(const std::string& tenant, const SessionWork& work) {
+  with_session(tenant, Purpose::KeepBooks, Level::Admin, work);
+}
+
+void lock(Oid table, LOCKMODE mode) {
+  guarded([&] { LockRelationOid(table, mode); });
+}
+
+void lock_sequencer(const Tenant& tenant) { lock(tenant.relation("sequencer"), ExclusiveLock); }
+
+int target_of(const Upkeep& upkeep, const kcv::ShardMap& map) {
+  const std::int64_t target = upkeep[Upkeep::TargetShards].value_or(map.next_count);
+  if (target < 1 || target > kcv::kMaxShards) throw_damaged("its shard count is not valid");
+  return static_cast<int>(target);
+}
+
+// By the average, since a table keeps its size after cells have left it.
+int shards_to_fit(TableSession& session, std::int64_t split_size) {
+  int shards = session.shard_map().count;
+  const std::int64_t bytes = measure_shards(session.tenant(), kcv::StoreId::Edges, shards).bytes;
+  while (bytes / shards > split_size && shards < kcv::kMaxShards) shards *= 2;
+  return std::min(shards, kcv::kMaxShards);
+}
+
+std::optional<graph::Time> oldest_to_keep(const Upkeep& upkeep) {
+  if (!upkeep[Upkeep::Retention]) return std::nullopt;
+  return current_time() - *upkeep[Upkeep::Retention];
+}
+
+void begin_move(TableSession& session, Upkeep& upkeep, kcv::ShardMap& map) {
+  map = {map.count, target_of(upkeep, map)};
+  std::int64_t cells = 0;
+  for (const kcv::StoreId store : {kcv::StoreId::Edges, kcv::StoreId::Index}) {
+    cells += measure_shards(session.tenant(), store, map.count, map.first_source()).cells;
+  }
+  upkeep.set(Upkeep::CellsToVisit, cells);
+  upkeep.set(Upkeep::CellsVisited, 0);
+}
+
+}  // namespace
+
+Numbered number_changes(const std::string& tenant) {
+  Numbered result;
+  keeping_books(tenant, [&](TableSession& session) {
+    lock_sequencer(session.tenant());
+    session.refresh();
+    result.changes = graph::number_pending(session.store(), current_time(), [&](kcv::ChangeId id) {
+      return !this_transaction().changes.contains({session.tenant().schema, id});
+    });
+    // Any role may listen, so the payload does not even name the tenant.
+    if (result.changes > 0) guarded([] { Async_Notify("metagraph", ""); });
+
+    const Upkeep upkeep(session.store());
+    const kcv::ShardMap& map = session.shard_map();
+    result.needs_resharding = map.is_moving() || target_of(upkeep, map) != map.count;
+    if (!result.needs_resharding && upkeep[Upkeep::SplitSize]) {
+      const int shards = shards_to_fit(session, *upkeep[Upkeep::SplitSize]);
+      result.needs_resharding = shards != map.count;
+      if (result.needs_resharding) set_target_shards(session, shards);
+    }
+    const std::optional<graph::Time> oldest = oldest_to_keep(upkeep);
+    result.needs_trimming = oldest && graph::has_numbered_before(session.store(), *oldest);
+  });
+  return result;
+}
+
+std::int64_t trim_history(const std::string& tenant) {
+  std::int64_t dropped = 0;
+  keeping_books(tenant, [&](TableSession& session) {
+    lock_sequencer(session.tenant());
+    lock(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
+    session.refresh();
+    if (const std::optional<graph::Time> oldest = oldest_to_keep(Upkeep(session.store()))) {
+      dropped = graph::drop_oldest(session.store(), *oldest);
+    }
+  });
+  return dropped;
+}
+
+Moved reshard_step(const std::string& tenant, std::int64_t most_cells) {
+  Moved result;
+  keeping_books(tenant, [&](TableSession& session) {
+    result.paused = !lock_within(session.tenant().fence, ExclusiveLock, kFenceTimeout);
+    session.refresh();
+    Upkeep upkeep(session.store());
+    upkeep.set(Upkeep::PausedByWriter, result.paused ? std::optional(1) : std::nullopt);
+    kcv::ShardMap map = session.shard_map();
+    if (!result.paused && !map.is_moving()) begin_move(session, upkeep, map);
+    if (!result.paused && map.is_moving()) {
+      const TableStore::Advance advance = session.store().advance(map, most_cells);
+      result.cells_visited = advance.visited;
+      result.cells_moved = advance.moved;
+      upkeep.set(Upkeep::CellsVisited, upkeep[Upkeep::CellsVisited].value_or(0) + advance.visited);
+      catalog::write_shard_map(session.store(), map);
+      if (!map.is_moving()) set_listed_shards(tenant, map.count);
+    }
+    result.has_more = map.is_moving() || target_of(upkeep, map) != map.count;
+  });
+  return result;
+}
+
+void set_target_shards(TableSession& session, int shards) {
+  // Two that make the same table would fail, so they take turns.
+  lock(session.tenant().relation("access"), ShareUpdateExclusiveLock);
+  session.refresh();
+  create_missing_shards(session.tenant().names, shards);
+  Upkeep(session.store()).set(Upkeep::TargetShards, shards);
+}
+
+}  // namespace metagraph::pg

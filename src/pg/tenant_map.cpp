@@ -1,0 +1,61 @@
+#include "metagraph/pg/tenant_map.h"
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/text.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/statements.h"
+#include "metagraph/pg/tenant.h"
+
+namespace metagraph::pg {
+namespace {
+
+std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments = {},
+                           const RowHandler& on_row = nullptr) {
+  std::uint64_t count = 0;
+  as_role(extension_owner(), [&] { count = run_sql(sql, arguments, on_row); });
+  return count;
+}
+
+}  // namespace
+
+void list_tenant(const std::string& name, int shards) {
+  if (run_as_owner(
+          "INSERT INTO metagraph.tenant_map (name, shards) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+          {text_argument(name), {INT4OID, Int32GetDatum(shards)}}) == 0) {
+    throw Error(Code::TenantExists, cat("tenant ", in_quotes(name), " exists already"));
+  }
+}
+
+void unlist_tenant(const std::string& name) {
+  run_as_owner("DELETE FROM metagraph.tenant_map WHERE name = $1", {text_argument(name)});
+}
+
+void set_listed_shards(const std::string& name, int shards) {
+  run_as_owner("UPDATE metagraph.tenant_map SET shards = $2 WHERE name = $1",
+               {text_argument(name), {INT4OID, Int32GetDatum(shards)}});
+}
+
+bool set_last_error(const std::string& name, const std::optional<std::string>& error) {
+  return run_as_owner(R"sql(
+           UPDATE metagraph.tenant_map
+           SET last_error = nullif($2, ''), last_error_at = CASE WHEN $2 <> '' THEN now() END
+           WHERE name = $1)sql",
+                      {text_argument(name), text_argument(error.value_or(""))}) > 0;
+}
+
+std::vector<Listing> list_tenants() {
+  std::vector<Listing> listings;
+  if (guarded([] { return get_extension_oid("metagraph", true); }) == InvalidOid) return listings;
+  run_as_owner(R"sql(
+    SELECT name, n.oid, last_error
+    FROM metagraph.tenant_map JOIN pg_namespace n ON nspname = ('metagraph_' || name)::name)sql",
+               {}, [&](const Datum* values, const bool* nulls) {
+                 const std::string_view name = bytes_of(values[0]);
+                 const std::string_view error = nulls[2] ? "" : bytes_of(values[2]);
+                 listings.push_back({std::string(name), DatumGetObjectId(values[1])});
+                 if (!nulls[2]) listings.back().last_error = error;
+               });
+  return listings;
+}
+
+}  // namespace metagraph::pg

@@ -1,0 +1,85 @@
+#include "metagraph/pg/transaction.h"
+
+#include "metagraph/pg/worker_board.h"
+
+namespace metagraph::pg {
+namespace {
+
+void on_transaction_event(XactEvent event, void* /*argument*/) {
+  const bool committed = event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE;
+  if (!committed && event != XACT_EVENT_ABORT) return;
+  TransactionNotes& notes = this_transaction();
+  // By now other connections see the commit, and nothing may fail.
+  if (committed) {
+    for (const Oid tenant : notes.tenants_with_work) wake_worker(tenant);
+  }
+  notes = {};
+}
+
+}  // namespace
+
+TransactionNotes& this_transaction() {
+  static auto* const notes = new TransactionNotes;
+  return *notes;
+}
+
+void watch_transactions() {
+  this_transaction();  // So that the callback never allocates.
+  RegisterXactCallback(on_transaction_event, nullptr);
+}
+
+bool in_subtransaction(const std::function<bool()>& steps) {
+  MemoryContext memory = CurrentMemoryContext;
+  ResourceOwner owner = CurrentResourceOwner;
+  const auto then = [&](void (*change)()) {
+    guarded(change);
+    MemoryContextSwitchTo(memory);
+  };
+  const auto end = [&](void (*change)()) {
+    then(change);
+    CurrentResourceOwner = owner;
+  };
+  then([] { BeginInternalSubTransaction(nullptr); });
+  bool kept = false;
+  try {
+    kept = steps();
+  } catch (...) {
+    end(RollbackAndReleaseCurrentSubTransaction);
+    throw;
+  }
+  end(kept ? ReleaseCurrentSubTransaction : RollbackAndReleaseCurrentSubTransaction);
+  return kept;
+}
+
+std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps) {
+  const std::string setting = std::to_string(timeout.count());
+  try {
+    return in_subtransaction([&] {
+      const int nesting = guarded([&] {
+        const int level = NewGUCNestLevel();
+        set_config_option("lock_timeout", setting.c_str(), PGC_USERSET, PGC_S_SESSION,
+                          GUC_ACTION_SAVE, true, 0, false);
+        return level;
+      });
+      const bool kept = steps();
+      guarded([&] {
+        CHECK_FOR_INTERRUPTS();  // The timer may have fired just as a lock was granted.
+        AtEOXact_GUC(true, nesting);
+      });
+      return kept;
+    });
+  } catch (const ServerError& error) {
+    if (error.data()->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE) throw;
+    return std::nullopt;
+  }
+}
+
+bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout) {
+  const auto lock = [&] {
+    guarded([&] { LockRelationOid(table, mode); });
+    return true;
+  };
+  return within_lock_timeout(timeout, lock).has_value();
+}
+
+}  // namespace metagraph::pg
