@@ -6,14 +6,11 @@ from bench import workload
 from bench.report import Line, rate
 from bench.rivals import Rivals, expect
 
-TABLES_PER_CALL = 5
-
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     tables = int(10_000 * scale)
     count = tables * (workload.COLUMNS + 1)
-    entities = (each for t in range(tables) for each in workload.table(f"t{t}", workload.COLUMNS))
-    documents = workload.documents(entities, TABLES_PER_CALL * (workload.COLUMNS + 1))
+    documents = workload.table_documents("t", tables)
 
     first = rivals.upsert(documents)
     for relation, rows in [("entity", count + 1), ("edge", count)]:
@@ -22,7 +19,7 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
         expect(view, rivals.value(f"SELECT count(*) FROM metagraph.{view}"), rows)
     ratio = first.theirs / first.ours
     yield Line(
-        f"Ingest {count:,} entities",
+        f"Ingest {count:,} entities, with the worker running",
         rate(count, first.ours),
         rate(count, first.theirs),
         f"{ratio:.2f} times the rate",

@@ -50,7 +50,13 @@ class Rivals:
             theirs += sum(self.time(THEIR_UPSERT, each) for each in turn)
         return Seconds(ours, theirs)
 
+    def catch_up(self) -> None:
+        """Waits until the worker has numbered everything."""
+        while self.value("SELECT backlog FROM metagraph.maintenance") > 0:
+            time.sleep(0.01)
+
     def settle(self) -> None:
+        self.catch_up()
         self.run("VACUUM ANALYZE")
         self.run("CHECKPOINT")
 

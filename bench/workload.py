@@ -9,6 +9,7 @@ from typing import Any
 Entity = dict[str, Any]
 
 COLUMNS = 20
+TABLES_PER_CALL = 5
 LAYERS = 10
 INPUTS = 3
 
@@ -83,6 +84,11 @@ def table(name: str, width: int) -> Iterator[Entity]:
             },
             "relationshipAttributes": {"table": {"guid": f"-{name}", "typeName": "hive_table"}},
         }
+
+
+def table_documents(prefix: str, tables: int) -> list[str]:
+    entities = (each for t in range(tables) for each in table(f"{prefix}{t}", COLUMNS))
+    return documents(entities, TABLES_PER_CALL * (COLUMNS + 1))
 
 
 def layout(name: str, structs: int) -> Iterator[Entity]:

@@ -1,0 +1,51 @@
+"""From sending a COMMIT until a listener wakes."""
+
+import random
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bench import workload
+from bench.report import Line, milliseconds
+from bench.rivals import OUR_UPSERT, THEIR_UPSERT, Rivals, expect
+
+# Hand-made writers notify by themselves, which makes their commits take turns.
+NOTIFY = "pg_notify('hand_made', '')"
+
+
+def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
+    listener = Rivals(rivals.dsn)
+    rivals.catch_up()
+    listener.run("LISTEN metagraph; LISTEN hand_made")
+    pauses = random.Random(1)
+
+    def wait(write: Callable[[], object]) -> float:
+        time.sleep(pauses.uniform(0, 0.02))
+        rivals.run("BEGIN")
+        write()
+        start = time.perf_counter()
+        rivals.run("COMMIT")
+        woken = list(listener.connection.notifies(timeout=10, stop_after=1))
+        waited = time.perf_counter() - start
+        expect("notifications", len(woken), 1)
+        return waited
+
+    ours, theirs = [], []
+    for number in range(max(int(1000 * scale), 100)):
+        document = workload.document(workload.table(f"t{number}", workload.COLUMNS))
+        ours.append(wait(partial(rivals.run, OUR_UPSERT, document)))
+        backlog = listener.value("SELECT backlog FROM metagraph.maintenance")
+        expect("backlog on waking", backlog, 0)
+        theirs.append(wait(partial(rivals.run, f"{THEIR_UPSERT}, {NOTIFY}", document)))
+    listener.connection.close()
+
+    slow, their_slow = (statistics.quantiles(each, n=100)[-1] for each in (ours, theirs))
+    yield Line(
+        "Commit to `NOTIFY`, 99th percentile",
+        milliseconds(slow),
+        milliseconds(their_slow),
+        "",
+        "50 ms",
+        slow <= 0.05,
+    )

@@ -1,0 +1,43 @@
+"""What a writer feels of a reshard."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterator
+
+from bench import workload
+from bench.report import Line, milliseconds
+from bench.rivals import OUR_UPSERT, Rivals, expect
+
+SHARDS = 4
+
+
+def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
+    count = int(1_000_000 * scale)
+    for document in workload.table_documents("t", count // (workload.COLUMNS + 1)):
+        rivals.time(OUR_UPSERT, document)
+    rivals.settle()
+    numbers = itertools.count()
+
+    def longest_call(until: Callable[[], bool]) -> float:
+        longest = 0.0
+        while not until():
+            document = workload.document(workload.table(f"w{next(numbers)}", workload.COLUMNS))
+            longest = max(longest, rivals.time(OUR_UPSERT, document))
+        return longest
+
+    start = time.perf_counter()
+    calm = longest_call(lambda: time.perf_counter() > start + 10 * scale)
+
+    start = time.perf_counter()
+    rivals.run("SELECT metagraph.reshard(%s)", SHARDS)
+    stall = longest_call(lambda: rivals.value("SELECT shards FROM metagraph.tenants") == SHARDS)
+    took = time.perf_counter() - start
+    expect("faults", rivals.run("SELECT * FROM metagraph.verify()").fetchall(), [])
+    yield Line(
+        f"A writer's longest call while {count:,} entities go from 1 shard to {SHARDS}",
+        milliseconds(stall),
+        "",
+        f"{milliseconds(calm)} with no reshard; the move took {took:.0f} s",
+        "200 ms",
+        stall <= 0.2,
+    )
