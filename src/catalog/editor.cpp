@@ -127,7 +127,7 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
       writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;
   return session_.attempt(contention, [&] {
     writes.take_locks(store);
-    if (!session_.still_holds(graph_.reads())) return false;
+    if (!session_.still_holds(graph_.reads_to_check())) return false;
     const kcv::ChangeId change = session_.next_change();
     if (!writes.claim(store, change)) return false;
     writes.write(store, change, std::move(logged));

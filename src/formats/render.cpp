@@ -49,7 +49,7 @@ Drawing read_drawing(catalog::Session& session, const Guid& guid, const RenderOp
   Drawing drawing{.nodes = std::pmr::vector<Node>(&arena),
                   .cut_note = cat("cut off at max_depth ", options.max_depth)};
   std::vector<std::pair<Flow, traversal::Walk>> walks;
-  traversal::VertexNumbers met(arena);
+  graph::VertexNumbers met(arena);
   for (const Flow flow : {Flow::Upstream, Flow::Downstream}) {
     if (options.flow && options.flow != flow) continue;
     walks.emplace_back(

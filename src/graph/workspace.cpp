@@ -14,8 +14,8 @@ Workspace::Workspace(kcv::Store& store, Arena& arena, GuidMaker guids)
     : arena_(arena),
       reads_(store, arena),
       guids_(guids),
+      numbers_(arena),
       vertices_(&arena),
-      vertex_order_(&arena),
       edges_(&arena),
       stored_edges_(&arena),
       loaded_pairs_(&arena),
@@ -28,9 +28,19 @@ bool Workspace::VertexState::record_differs() const {
 }
 
 Workspace::VertexState& Workspace::vertex(const VertexId& id) {
-  const auto [found, is_new] = vertices_.try_emplace(id, id, arena_);
-  if (is_new) vertex_order_.push_back(&found->second);
-  return found->second;
+  const auto [number, is_new] = numbers_.add(id);
+  if (is_new) vertices_.push_back(&arena_.make<VertexState>(id, arena_));
+  return *vertices_[number];
+}
+
+// A free unique value that the plan takes is checked by its claim. If another type has taken the
+// value meanwhile, one order of the two writers gives the same result.
+const kcv::ReadSet& Workspace::reads_to_check() {
+  reads_.forget_empty(StoreId::Index, [&](Bytes key) {
+    const auto found = uniques_.find(key);
+    return found != uniques_.end() && !found->second.current.empty();
+  });
+  return reads_;
 }
 
 // Records
@@ -121,7 +131,7 @@ void Workspace::require_lock(const VertexId& id, kcv::LockMode mode) {
 
 std::vector<Workspace::RecordChange> Workspace::changed_records() const {
   std::vector<RecordChange> changes;
-  for (const VertexState* state : vertex_order_) {
+  for (const VertexState* state : vertices_) {
     if (state->record_differs()) changes.push_back({state->stored, state->current});
   }
   return changes;

@@ -22,10 +22,11 @@ class Workspace::Collector {
       if (!edge->differs()) continue;
       changed_edges_.push_back(edge);
       for (const Direction end : {Direction::Out, Direction::In}) {
-        linked_[edge->near(end)] |= concerns(*edge, end);
+        std::optional<bool>& linked = linked_[number_of(edge->near(end))];
+        linked = linked == true || concerns(*edge, end);
       }
     }
-    for (const VertexState* vertex : workspace_.vertex_order_) erase_old(*vertex);
+    for (const VertexState* vertex : workspace_.vertices_) erase_old(*vertex);
     for (const EdgeState* edge : changed_edges_) erase_old(*edge);
     for (const auto& [key, state] : workspace_.uniques_) {
       for (const kcv::Cell& cell : state.stored) {
@@ -33,7 +34,7 @@ class Workspace::Collector {
       }
     }
 
-    for (const VertexState* vertex : workspace_.vertex_order_) {
+    for (const VertexState* vertex : workspace_.vertices_) {
       add_new(*vertex);
       lock_and_note(*vertex);
     }
@@ -69,11 +70,12 @@ class Workspace::Collector {
            (vertex.current == nullptr || vertex.current->deleted != vertex.stored->deleted);
   }
 
-  const VertexState& vertex(const VertexId& id) const { return workspace_.vertices_.at(id); }
+  Number number_of(const VertexId& id) const { return workspace_.numbers_.find(id).value(); }
 
   // Nobody else can know of a vertex that this plan makes, or wins the claim to.
   bool is_new(const VertexId& id) const {
-    return vertex(id).stored == nullptr && vertex(id).current != nullptr;
+    const VertexState& vertex = *workspace_.vertices_[number_of(id)];
+    return vertex.stored == nullptr && vertex.current != nullptr;
   }
 
   void erase_old(const VertexState& vertex) {
@@ -93,13 +95,13 @@ class Workspace::Collector {
 
   void lock_and_note(const VertexState& vertex) {
     const bool edited = vertex.record_differs();
-    const auto linked = linked_.find(vertex.id);
-    const bool relinked = linked != linked_.end() && linked->second;
+    const std::optional<bool> linked = linked_[number_of(vertex.id)];
+    const bool relinked = linked == true;
     if (edited || relinked) {
       touches_.push_back(
           {vertex.id, vertex.stored, edited ? vertex.current : vertex.stored, relinked});
     }
-    if (is_new(vertex.id) || !(edited || linked != linked_.end() || vertex.lock)) return;
+    if (is_new(vertex.id) || !(edited || linked.has_value() || vertex.lock)) return;
     const LockMode needed = changes_state(vertex) ? LockMode::Exclusive
                             : edited              ? LockMode::Edit
                                                   : LockMode::Link;
@@ -142,8 +144,8 @@ class Workspace::Collector {
   Arena& arena_;
   WriteSet& writes_;
   std::pmr::vector<const EdgeState*> changed_edges_{&arena_};
-  // The ends of those edges, and whether the change concerns each.
-  std::pmr::unordered_map<VertexId, bool> linked_{&arena_};
+  // By vertex number. It is set for the ends of those edges: whether the change concerns each.
+  std::vector<std::optional<bool>> linked_{workspace_.vertices_.size()};
   std::vector<Touch> touches_;
 };
 

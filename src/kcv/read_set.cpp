@@ -13,6 +13,18 @@ std::vector<Slice> ReadSet::read(StoreId store, std::span<const SliceQuery> quer
   return answers;
 }
 
+void ReadSet::forget_empty(StoreId store, const std::function<bool(Bytes key)>& may_forget) {
+  auto& [queries, answers] = reads_[static_cast<std::size_t>(store)];
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (answers[i].empty() && may_forget(queries[i].key)) continue;
+    queries[kept] = queries[i];
+    answers[kept++] = answers[i];
+  }
+  queries.resize(kept);
+  answers.resize(kept);
+}
+
 bool ReadSet::still_holds() const {
   return std::all_of(kAllStores.begin(), kAllStores.end(), [&](StoreId store) {
     const Reads& reads = reads_[static_cast<std::size_t>(store)];

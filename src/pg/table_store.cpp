@@ -52,13 +52,12 @@ Address address_of(const Entry& entry) { return entry.at; }
 Address address_of(const kcv::Lock& lock) { return lock.at; }
 Address address_of(const kcv::SliceQuery& query) { return {query.key, query.start}; }
 
-// Items with one address keep their order.
+// Items with one address keep their order. A merge sort also gains from runs, which plans have.
 template <typename Item>
 void sort_by_address(std::vector<const Item*>& items) {
-  std::ranges::sort(items, [](const Item* a, const Item* b) {
+  std::ranges::stable_sort(items, [](const Item* a, const Item* b) {
     checkpoint();
-    const auto order = address_of(*a) <=> address_of(*b);
-    return std::is_neq(order) ? std::is_lt(order) : a < b;
+    return address_of(*a) < address_of(*b);
   });
 }
 

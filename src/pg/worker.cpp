@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kLinger = 5s;  // So that a steady writer does not start a process for each commit.
 constexpr auto kLookInterval = 100ms;
-constexpr auto kBatchInterval = 10ms;  // The least between two batches, which each cost a commit.
+constexpr auto kBatchInterval = 20ms;  // The least between two batches, which each cost a commit.
 constexpr auto kRetryInterval = 1s;
 constexpr auto kLongestPause = 2s;
 

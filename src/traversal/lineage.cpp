@@ -88,9 +88,9 @@ class Stepper {
   catalog::Session& session_;
   Flow flow_;
   Arena& arena_;
-  VertexNumbers datasets_{arena_};
+  graph::VertexNumbers datasets_{arena_};
   std::size_t datasets_done_ = 0;
-  VertexNumbers processes_{arena_};
+  graph::VertexNumbers processes_{arena_};
   // Of the processes that have been expanded.
   std::pmr::vector<bool> has_far_side_ = std::pmr::vector<bool>(&arena_);
   std::pmr::vector<Crossing> crossings_{&arena_};
@@ -121,7 +121,7 @@ Lineage read_lineage(catalog::Session& session, const Guid& guid, LineageDirecti
     steppers.emplace_back(session, start, Flow::Downstream, arena);
   }
 
-  VertexNumbers ends(arena);
+  graph::VertexNumbers ends(arena);
   std::pmr::unordered_set<Guid> known(&arena);
   auto& relations = arena.make<std::pmr::vector<Relation>>(&arena);
   for (Stepper& stepper : steppers) {

@@ -119,7 +119,7 @@ class Traverser {
   const TraverseOptions& options_;
   Arena& arena_;
   std::vector<EdgeQuery> queries_ = make_queries();
-  VertexNumbers numbers_{arena_};
+  graph::VertexNumbers numbers_{arena_};
   std::pmr::vector<Visited> met_{&arena_};  // By number, with those that the answer leaves out.
 };
 

@@ -107,7 +107,7 @@ class Walker {
   // Asking in both roles doubles the slices read, so only tenants with such a type pay for it.
   bool both_roles_ = has_type_in_both_roles(types_);
   Walk walk_{std::pmr::vector<Reached>(&arena_), 0, std::pmr::vector<Arc>(&arena_)};
-  VertexNumbers numbers_{arena_};
+  graph::VertexNumbers numbers_{arena_};
   std::pmr::vector<Number> datasets_{&arena_};
   std::pmr::vector<Number> processes_{&arena_};
   std::pmr::vector<Number> frontier_{&arena_};

@@ -13,6 +13,7 @@
 #include "metagraph/base/arena.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/guids.h"
+#include "metagraph/graph/vertex_numbers.h"
 #include "metagraph/graph/write_set.h"
 #include "metagraph/kcv/read_set.h"
 
@@ -38,7 +39,10 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
 
   Arena& arena() const { return arena_; }
-  kcv::ReadSet& reads() { return reads_; }
+
+  /// What a finished plan must check once it has its locks.
+  const kcv::ReadSet& reads_to_check();
+
   Guid new_guid() { return guids_.next(); }
 
   void load_guids(std::span<const Guid> guids);
@@ -149,8 +153,8 @@ class Workspace {
   Arena& arena_;
   kcv::ReadSet reads_;
   GuidMaker guids_;
-  std::pmr::unordered_map<VertexId, VertexState> vertices_;
-  std::pmr::vector<VertexState*> vertex_order_;
+  VertexNumbers numbers_;
+  std::pmr::vector<VertexState*> vertices_;  // By number.
   std::pmr::vector<EdgeState*> edges_;
   std::pmr::set<kcv::Address> stored_edges_;  // As their sources keep them.
   std::pmr::unordered_set<Bytes> loaded_pairs_;

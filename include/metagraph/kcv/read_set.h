@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,9 @@ class ReadSet {
 
   /// Store::read. The bytes of `queries` must live as long as this object.
   std::vector<Slice> read(StoreId store, std::span<const SliceQuery> queries);
+
+  /// Drops those reads that found nothing and whose key `may_forget` accepts.
+  void forget_empty(StoreId store, const std::function<bool(Bytes key)>& may_forget);
 
   /// Reads everything again, and tells whether every slice, empty ones included, is as it was.
   bool still_holds() const;

@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "metagraph/base/interrupt.h"
-#include "metagraph/traversal/vertex_numbers.h"
+#include "metagraph/graph/vertex_numbers.h"
 
 namespace metagraph::traversal {
+
+using graph::Number;
 
 class Digraph {
  public:

@@ -9,9 +9,11 @@
 #include <vector>
 
 #include "metagraph/catalog/session.h"
-#include "metagraph/traversal/vertex_numbers.h"
+#include "metagraph/graph/vertex_numbers.h"
 
 namespace metagraph::traversal {
+
+using graph::Number;
 
 /// Both is the union of two walks, neither of which turns round.
 enum class LineageDirection : std::uint8_t { Input, Output, Both };

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "metagraph/catalog/session.h"
+#include "metagraph/graph/vertex_numbers.h"
 #include "metagraph/traversal/adjacency.h"
-#include "metagraph/traversal/vertex_numbers.h"
 
 namespace metagraph::traversal {
+
+using graph::Number;
 
 constexpr std::int32_t kUnlimited = std::numeric_limits<std::int32_t>::max();
 

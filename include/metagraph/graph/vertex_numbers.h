@@ -1,4 +1,4 @@
-// The visited set of a walk.
+// The vertices that a walk or a plan has met.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 #include "metagraph/base/arena.h"
 #include "metagraph/graph/elements.h"
 
-namespace metagraph::traversal {
+namespace metagraph::graph {
 
 using Number = std::uint32_t;
 
@@ -20,18 +20,18 @@ class VertexNumbers {
   explicit VertexNumbers(Arena& arena);
 
   /// The vertex's number, and whether it is new.
-  std::pair<Number, bool> add(const graph::VertexId& id);
-  std::optional<Number> find(const graph::VertexId& id) const;
+  std::pair<Number, bool> add(const VertexId& id);
+  std::optional<Number> find(const VertexId& id) const;
 
   /// By number. Valid until the next add().
-  std::span<const graph::VertexId> ids() const { return ids_; }
+  std::span<const VertexId> ids() const { return ids_; }
 
  private:
-  std::size_t slot_of(const graph::VertexId& id) const;
+  std::size_t slot_of(const VertexId& id) const;
   void grow();
 
-  std::pmr::vector<graph::VertexId> ids_;
+  std::pmr::vector<VertexId> ids_;
   std::pmr::vector<Number> slots_;  ///< Open addressing, at most half full.
 };
 
-}  // namespace metagraph::traversal
+}  // namespace metagraph::graph

@@ -1,10 +1,10 @@
-#include "metagraph/traversal/vertex_numbers.h"
+#include "metagraph/graph/vertex_numbers.h"
 
 #include <limits>
 
 #include "metagraph/base/interrupt.h"
 
-namespace metagraph::traversal {
+namespace metagraph::graph {
 namespace {
 
 constexpr Number kFree = std::numeric_limits<Number>::max();
@@ -14,9 +14,9 @@ constexpr std::size_t kFirstSize = 256;
 
 VertexNumbers::VertexNumbers(Arena& arena) : ids_(&arena), slots_(kFirstSize, kFree, &arena) {}
 
-std::size_t VertexNumbers::slot_of(const graph::VertexId& id) const {
+std::size_t VertexNumbers::slot_of(const VertexId& id) const {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = std::hash<graph::VertexId>{}(id)&mask;
+  std::size_t slot = std::hash<VertexId>{}(id)&mask;
   while (slots_[slot] != kFree && ids_[slots_[slot]] != id) slot = (slot + 1) & mask;
   return slot;
 }
@@ -29,7 +29,7 @@ void VertexNumbers::grow() {
   }
 }
 
-std::pair<Number, bool> VertexNumbers::add(const graph::VertexId& id) {
+std::pair<Number, bool> VertexNumbers::add(const VertexId& id) {
   if (ids_.size() * 2 >= slots_.size()) grow();
   Number& number = slots_[slot_of(id)];
   if (number != kFree) return {number, false};
@@ -38,9 +38,9 @@ std::pair<Number, bool> VertexNumbers::add(const graph::VertexId& id) {
   return {number, true};
 }
 
-std::optional<Number> VertexNumbers::find(const graph::VertexId& id) const {
+std::optional<Number> VertexNumbers::find(const VertexId& id) const {
   const Number number = slots_[slot_of(id)];
   return number == kFree ? std::nullopt : std::optional(number);
 }
 
-}  // namespace metagraph::traversal
+}  // namespace metagraph::graph
