@@ -14,7 +14,10 @@ using Contested = WriteSet::Contested;
 class Workspace::Collector {
  public:
   Collector(const Workspace& workspace, WriteSet& writes)
-      : workspace_(workspace), arena_(workspace.arena_), writes_(writes) {}
+      : workspace_(workspace),
+        arena_(workspace.arena_),
+        writes_(writes),
+        linked_(workspace.vertices_.size()) {}
 
   std::vector<Touch> run() && {
     for (const EdgeState* edge : workspace_.edges_) {
@@ -145,7 +148,7 @@ class Workspace::Collector {
   WriteSet& writes_;
   std::pmr::vector<const EdgeState*> changed_edges_{&arena_};
   // By vertex number. It is set for the ends of those edges: whether the change concerns each.
-  std::vector<std::optional<bool>> linked_{workspace_.vertices_.size()};
+  std::vector<std::optional<bool>> linked_;
   std::vector<Touch> touches_;
 };
 
