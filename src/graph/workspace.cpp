@@ -109,6 +109,7 @@ const Record& Workspace::create(Record record, std::optional<Guid> guid) {
 void Workspace::update(const Record& record) {
   Record& current = *vertex(record.id).current;
   if (record.guid != current.guid) {
+    find(current.guid);  // An alias is erased only if it has been read.
     vertex({current.guid}).alias.reset();
     if (record.guid != record.id.first_guid) vertex({record.guid}).alias = record.id;
   }
