@@ -181,7 +181,8 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
     const std::optional<graph::Mark> end = graph::read_standings(store, {&id, 1})[0].numbered;
     Differences differences(change, step);
     auto left = std::ranges::count(change.events, vertex, &Event::vertex);
-    for (const Event& event : change.events) {
+    for (auto i = change.events.size(); i-- > 0;) {
+      const Event& event = change.events[i];
       if (event.vertex != vertex || limit-- <= 0) continue;
       visit({position_of(event, change, end), id, change, event, --left > 0 || !rewinder.done()},
             differences.of(event));
@@ -194,7 +195,7 @@ void read_changes(Session& session, std::optional<graph::Time> since, graph::Tim
                   const DifferenceVisitor& visit) {
   kcv::Store& store = session.store();
   const graph::Bounds bounds = graph::read_bounds(store);
-  if (since && bounds.dropped.position > 0 && *since <= bounds.dropped.at) throw_time_dropped();
+  if (since && bounds.dropped.position > 0 && *since < bounds.dropped.at) throw_time_dropped();
   Batch batch(store, visit);
   const auto offer = [&](const graph::Summary& change, const std::optional<graph::Mark>& end) {
     if (change.began >= since && change.began < until) batch.add(change, end);
