@@ -1,5 +1,7 @@
 #include "metagraph/pg/call.h"
 
+#include <cmath>
+
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
@@ -117,7 +119,10 @@ Duration Call::duration(int argument) const {
   const auto within = [](std::int64_t value, std::int64_t most) {
     return std::clamp(value, -most, most);
   };
-  const std::int64_t days = std::int64_t{interval.month} * DAYS_PER_MONTH + interval.day;
+  // Twelve months of 30 days would make a year end early.
+  const auto days =
+      static_cast<std::int64_t>(std::ceil(interval.month * DAYS_PER_YEAR / MONTHS_PER_YEAR)) +
+      interval.day;
   return {within(days, kMostDays) * USECS_PER_DAY +
           within(interval.time, kMostDays * USECS_PER_DAY)};
 }
