@@ -48,7 +48,7 @@ SELECT s.name AS tenant, store, shard,
        CASE WHEN shard < least(s.shards, s.next_shards) THEN 'active'
             WHEN shard < s.shards THEN 'draining'
             WHEN shard < s.next_shards THEN 'filling'
-            WHEN s.error IS NULL THEN 'unused' END AS state,
+            WHEN s.shards IS NOT NULL THEN 'unused' END AS state,
        s.target_shards, round(s.progress::numeric, 2) AS progress, s.is_paused
 FROM status s
 JOIN pg_catalog.pg_namespace n ON n.nspname = s.schema_name

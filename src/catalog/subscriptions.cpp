@@ -88,6 +88,8 @@ void move_to(Session& session, Subscription& subscription, Position position) {
 }
 
 void require_given(const graph::Bounds& bounds, Position position) {
+  if (position < 0)
+    throw Error(Code::InvalidParameters, cat("the position ", position, " is negative"));
   if (position <= bounds.last.position) return;
   throw Error(Code::InvalidParameters,
               cat("the feed ends at position ", bounds.last.position, ", before ", position));

@@ -3,6 +3,7 @@
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/graph/numbering.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
 #include "metagraph/pg/transaction.h"
@@ -30,10 +31,14 @@ int target_of(const Upkeep& upkeep, const kcv::ShardMap& map) {
   return static_cast<int>(target);
 }
 
-// By the average, since a table keeps its size after cells have left it.
+// By the average, so that one hub splits nothing. But a table keeps its size after cells have left
+// it, so a split would lead to another if the last shard, which has lost none, did not cap that.
 int shards_to_fit(TableSession& session, std::int64_t split_size) {
   int shards = session.shard_map().count;
-  const std::int64_t bytes = measure_shards(session.tenant(), kcv::StoreId::Edges, shards).bytes;
+  const auto bytes_from = [&](int first) {
+    return measure_shards(session.tenant(), kcv::StoreId::Edges, shards, first).bytes;
+  };
+  const std::int64_t bytes = std::min(bytes_from(0), bytes_from(shards - 1) * shards);
   while (bytes / shards > split_size && shards < kcv::kMaxShards) shards *= 2;
   return std::min(shards, kcv::kMaxShards);
 }
@@ -66,18 +71,38 @@ Numbered number_changes(const std::string& tenant) {
     // Any role may listen, so the payload does not even name the tenant.
     if (result.changes > 0) guarded([] { Async_Notify("metagraph", ""); });
 
-    const Upkeep upkeep(session.store());
+    Upkeep upkeep(session.store());
     const kcv::ShardMap& map = session.shard_map();
     result.needs_resharding = map.is_moving() || target_of(upkeep, map) != map.count;
+    if (!result.needs_resharding) upkeep.set(Upkeep::PausedByWriter, std::nullopt);
     if (!result.needs_resharding && upkeep[Upkeep::SplitSize]) {
       const int shards = shards_to_fit(session, *upkeep[Upkeep::SplitSize]);
       result.needs_resharding = shards != map.count;
       if (result.needs_resharding) set_target_shards(session, shards);
     }
-    const std::optional<graph::Time> oldest = oldest_to_keep(upkeep);
-    result.needs_trimming = oldest && graph::has_numbered_before(session.store(), *oldest);
+    result.needs_trimming = needs_trimming(session, upkeep);
   });
   return result;
+}
+
+bool may_have_prepared_work(const std::string& tenant) {
+  if (max_prepared_xacts == 0 ||
+      run_sql("SELECT FROM pg_prepared_xacts WHERE database = current_database()") == 0) {
+    return false;
+  }
+  const Oid fence = open_tenant(tenant, Level::Admin, AccessShareLock).fence;
+  return guarded([&] {
+    LOCKTAG tag;
+    SET_LOCKTAG_RELATION(tag, MyDatabaseId, fence);
+    int holders = 0;
+    GetLockConflicts(&tag, AccessExclusiveLock, &holders);
+    return holders > 0;
+  });
+}
+
+bool needs_trimming(TableSession& session, const Upkeep& upkeep) {
+  const std::optional<graph::Time> oldest = oldest_to_keep(upkeep);
+  return oldest && graph::has_numbered_before(session.store(), *oldest);
 }
 
 std::int64_t trim_history(const std::string& tenant) {
@@ -120,7 +145,9 @@ void set_target_shards(TableSession& session, int shards) {
   lock(session.tenant().relation("access"), ShareUpdateExclusiveLock);
   session.refresh();
   create_missing_shards(session.tenant().names, shards);
-  Upkeep(session.store()).set(Upkeep::TargetShards, shards);
+  Upkeep upkeep(session.store());
+  upkeep.set(Upkeep::TargetShards, shards);
+  upkeep.set(Upkeep::PausedByWriter, std::nullopt);  // That was said of another target.
 }
 
 }  // namespace metagraph::pg

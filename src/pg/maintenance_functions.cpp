@@ -5,6 +5,7 @@
 #include "metagraph/graph/numbering.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/maintenance.h"
+#include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
 #include "metagraph/pg/transaction.h"
 #include "metagraph/pg/worker_board.h"
@@ -23,9 +24,13 @@ void give_order(Call& call, const SessionWork& order) {
   });
 }
 
+std::string lack_of_index(const std::string& tenant) {
+  return cat("a table of tenant ", in_quotes(tenant), " has no index");
+}
+
 void require_indexes(const std::string& tenant) {
   if (has_all_indexes(TenantNames(tenant))) return;
-  throw Error(Code::TenantIncomplete, cat("a table of tenant ", in_quotes(tenant), " has no index"),
+  throw Error(Code::TenantIncomplete, lack_of_index(tenant),
               "If it is being restored, wait for that to finish.");
 }
 
@@ -40,6 +45,7 @@ struct Status {
   int next_shards = 0;
   std::optional<double> progress;
   bool paused = false;
+  bool is_passed_over = false;  // It has work, but lacks an index.
 };
 
 Status read_status(TableSession& session) {
@@ -63,7 +69,13 @@ Status read_status(TableSession& session) {
     const auto total = static_cast<double>(upkeep[Upkeep::CellsToVisit].value_or(0));
     status.progress = map.is_moving() ? std::min(visited / std::max(total, 1.0), 0.99) : 0;
   }
-  if (status.pending > 0 || status.target_shards) call_worker(session.tenant());
+  const TenantNames& names = session.tenant().names;
+  // Only a turn that succeeds clears an error.
+  if (status.pending > 0 || status.target_shards || needs_trimming(session, upkeep) ||
+      has_last_error(names.tenant())) {
+    status.is_passed_over = !has_all_indexes(names);
+    call_worker(session.tenant());
+  }
   return status;
 }
 
@@ -124,6 +136,7 @@ METAGRAPH_FUNCTION(maintain) {
     total = {total.cells_visited + step.cells_visited, total.cells_moved + step.cells_moved,
              step.paused, step.has_more};
   }
+  set_last_error(tenant, std::nullopt);
   call.add_row({numbered.changes, dropped, total.cells_moved, total.has_more});
 }
 
@@ -143,7 +156,10 @@ METAGRAPH_FUNCTION(tenant_status) {
     if (ERRCODE_TO_CATEGORY(error.data()->sqlerrcode) == ERRCODE_OPERATOR_INTERVENTION) throw;
     problem = error.what();
   }
-  const auto known = [&](const auto& value) { return problem ? Field() : Field(value); };
+  const auto known = [is_read = !problem](const auto& value) {
+    return is_read ? Field(value) : Field();
+  };
+  if (status.is_passed_over) problem = lack_of_index(call.tenant());
   const int pid = guarded([] {
     attach_board();
     return worker_pid();

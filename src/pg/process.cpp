@@ -16,8 +16,9 @@ constexpr std::array<std::pair<const char*, const char*>, 4> kSettings{{
 
 Failure failure_of(const std::exception& error) {
   const auto* from_server = dynamic_cast<const ServerError*>(&error);
-  return {error.what(),
-          from_server != nullptr && from_server->data()->sqlerrcode == ERRCODE_LOCK_NOT_AVAILABLE};
+  const int state = from_server != nullptr ? from_server->data()->sqlerrcode : 0;
+  return {error.what(), state == ERRCODE_LOCK_NOT_AVAILABLE || state == ERRCODE_QUERY_CANCELED ||
+                            state == ERRCODE_T_R_DEADLOCK_DETECTED};
 }
 
 }  // namespace

@@ -35,11 +35,16 @@ void set_listed_shards(const std::string& name, int shards) {
                {text_argument(name), {INT4OID, Int32GetDatum(shards)}});
 }
 
+bool has_last_error(const std::string& name) {
+  return run_as_owner("SELECT FROM metagraph.tenant_map WHERE name = $1 AND last_error IS NOT NULL",
+                      {text_argument(name)}) > 0;
+}
+
 bool set_last_error(const std::string& name, const std::optional<std::string>& error) {
   return run_as_owner(R"sql(
            UPDATE metagraph.tenant_map
            SET last_error = nullif($2, ''), last_error_at = CASE WHEN $2 <> '' THEN now() END
-           WHERE name = $1)sql",
+           WHERE name = $1 AND coalesce(last_error, '') <> $2)sql",
                       {text_argument(name), text_argument(error.value_or(""))}) > 0;
 }
 
@@ -47,13 +52,12 @@ std::vector<Listing> list_tenants() {
   std::vector<Listing> listings;
   if (guarded([] { return get_extension_oid("metagraph", true); }) == InvalidOid) return listings;
   run_as_owner(R"sql(
-    SELECT name, n.oid, last_error
+    SELECT name, n.oid, last_error IS NOT NULL
     FROM metagraph.tenant_map JOIN pg_namespace n ON nspname = ('metagraph_' || name)::name)sql",
-               {}, [&](const Datum* values, const bool* nulls) {
+               {}, [&](const Datum* values, const bool*) {
                  const std::string_view name = bytes_of(values[0]);
-                 const std::string_view error = nulls[2] ? "" : bytes_of(values[2]);
-                 listings.push_back({std::string(name), DatumGetObjectId(values[1])});
-                 if (!nulls[2]) listings.back().last_error = error;
+                 listings.push_back(
+                     {std::string(name), DatumGetObjectId(values[1]), DatumGetBool(values[2])});
                });
   return listings;
 }

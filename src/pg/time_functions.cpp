@@ -18,6 +18,10 @@ using catalog::Session;
 Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
 Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
 
+void note_dropped(const char* what) {
+  guarded([&] { ereport(NOTICE, errmsg("retention has dropped %s", what)); });
+}
+
 // The columns that all these functions start with, and then `rest`.
 template <typename... Rest>
 void add_entry(Call& call, Session& session, const Entry& entry, std::string_view action,
@@ -92,10 +96,7 @@ METAGRAPH_FUNCTION(history) {
                          catalog::audit_name_of(entry.event.action, entry.change.origin),
                          difference, entry.has_more);
         });
-    if (!complete) {
-      guarded(
-          [] { ereport(NOTICE, errmsg("retention has dropped the entity's earlier history")); });
-    }
+    if (!complete) note_dropped("the entity's earlier history");
   });
 }
 
@@ -107,6 +108,9 @@ METAGRAPH_FUNCTION(changes) {
         [&](const Entry& entry, const catalog::Difference& difference) {
           add_difference(call, session, entry, catalog::name_of(entry.event.action), difference);
         });
+    if (call.is_null(0) && graph::read_bounds(session.store()).dropped.position > 0) {
+      note_dropped("earlier changes");
+    }
   });
 }
 

@@ -21,6 +21,7 @@ using namespace std::chrono_literals;
 constexpr auto kLinger = 5s;  // So that a steady writer does not start a process for each commit.
 constexpr auto kLookInterval = 100ms;
 constexpr auto kBatchInterval = 20ms;  // The least between two batches, which each cost a commit.
+constexpr auto kPreparedInterval = 250ms;
 constexpr auto kRetryInterval = 1s;
 constexpr auto kLongestPause = 2s;
 
@@ -45,7 +46,7 @@ void show(BackendState state, const std::string& task) {
 // What the worker remembers of a tenant between turns.
 struct Client {
   std::string name;
-  std::optional<std::string> error;
+  bool has_error = false;
   bool is_whole = false;
   bool has_called = false;
   std::optional<Clock::time_point> due;
@@ -79,10 +80,10 @@ class Worker {
   void answer(const Calls& calls) {
     const auto called = std::span(calls.tenants).first(calls.count);
     const bool sweeps = calls.everyone || Clock::now() >= next_sweep_;
+    if (sweeps) next_sweep_ = Clock::now() + worker_interval();
     if (sweeps || !std::ranges::all_of(called, [&](Oid id) { return clients_.contains(id); })) {
       list_clients();
     }
-    if (sweeps) next_sweep_ = Clock::now() + worker_interval();
     for (auto& [schema, client] : clients_) {
       const bool has_called = std::ranges::count(called, schema) > 0;
       client.has_called |= has_called;
@@ -95,14 +96,17 @@ class Worker {
     try {
       in_transaction([&] { listings = list_tenants(); });
     } catch (const Failure& failure) {
-      if (!failure.is_lock_timeout) throw;
+      if (!failure.is_transient) throw;
+      // Callers that are not known yet will not call again, so stay for a sweep that finds them.
+      next_sweep_ = Clock::now() + kLookInterval;
+      stay_until_ = Clock::now() + kLinger;
       return;
     }
     std::map<Oid, Client> clients;
     for (Listing& listing : listings) {
       Client& client = clients[listing.schema] = std::move(clients_[listing.schema]);
       client.name = std::move(listing.name);
-      client.error = std::move(listing.last_error);
+      client.has_error = listing.has_error;
     }
     clients_ = std::move(clients);
   }
@@ -148,7 +152,7 @@ class Worker {
     } catch (const Failure& failure) {
       client.not_before = Clock::now() + kRetryInterval;
       client.is_whole = false;  // It may be gone, or be being restored.
-      if (failure.is_lock_timeout) {
+      if (failure.is_transient) {
         schedule(client, client.not_before);
       } else {
         note_error(client, failure.what());
@@ -158,7 +162,11 @@ class Worker {
 
   void take_turn(Client& client) {
     Numbered numbered;
-    task(client, "numbering the changes", [&] { numbered = number_changes(client.name); });
+    task(client, "numbering the changes", [&] {
+      // COMMIT PREPARED calls nobody. Asking first means that no such commit falls in between.
+      if (may_have_prepared_work(client.name)) schedule(client, Clock::now() + kPreparedInterval);
+      numbered = number_changes(client.name);
+    });
     if (numbered.changes > 0) {
       client.last_batch = Clock::now();
       client.not_before = client.last_batch + kBatchInterval;
@@ -196,16 +204,16 @@ class Worker {
     in_transaction(work);
   }
 
-  static void note_error(Client& client, std::optional<std::string> error) {
-    if (error == client.error) return;
+  static void note_error(Client& client, const std::optional<std::string>& error) {
+    if (!error && !client.has_error) return;
     try {
       in_transaction([&] {
-        // One that has been dropped meanwhile is no news.
+        // The same error again is no news, nor is that of a tenant that has been dropped.
         if (set_last_error(client.name, error) && error) {
           warn(cat("metagraph worker: tenant ", in_quotes(client.name), ": ", *error));
         }
       });
-      client.error = std::move(error);
+      client.has_error = error.has_value();
     } catch (const Failure&) {
       // The next turn tries again.
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "metagraph/catalog/upkeep.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -18,6 +19,12 @@ struct Numbered {
 /// Numbers the changes of committed transactions, and notifies if there were any. It also sets a
 /// new target if the shards have outgrown the split size.
 Numbered number_changes(const std::string& tenant);
+
+/// Whether a prepared transaction may have used the tenant. It errs towards true.
+bool may_have_prepared_work(const std::string& tenant);
+
+/// Whether trim_history() would drop anything.
+bool needs_trimming(TableSession& session, const catalog::Upkeep& upkeep);
 
 /// Drops the oldest few hundred changes that retention has passed, and returns how many.
 std::int64_t trim_history(const std::string& tenant);

@@ -18,10 +18,10 @@ void start_process(Oid database);
 void in_transaction(const std::function<void()>& work);
 
 struct Failure : std::runtime_error {
-  Failure(const char* message, bool was_lock_timeout)
-      : std::runtime_error(message), is_lock_timeout(was_lock_timeout) {}
+  Failure(const char* message, bool was_transient)
+      : std::runtime_error(message), is_transient(was_transient) {}
 
-  bool is_lock_timeout;
+  bool is_transient;  ///< It met a lock or was cancelled, so nothing is wrong with the work itself.
 };
 
 /// Returns early when the latch is set. It obeys shutdown, barriers and reloads of the settings.

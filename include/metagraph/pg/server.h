@@ -19,6 +19,7 @@ extern "C" {
 #include <access/htup_details.h>
 #include <access/table.h>
 #include <access/tableam.h>
+#include <access/twophase.h>
 #include <access/xact.h>
 #include <access/xlog.h>
 #include <catalog/namespace.h>

@@ -14,13 +14,14 @@ void list_tenant(const std::string& name, int shards);
 void unlist_tenant(const std::string& name);
 
 void set_listed_shards(const std::string& name, int shards);
-/// Returns whether the tenant is listed.
+bool has_last_error(const std::string& name);
+/// Returns whether the tenant is listed and had another.
 bool set_last_error(const std::string& name, const std::optional<std::string>& error);
 
 struct Listing {
   std::string name;
   Oid schema = InvalidOid;
-  std::optional<std::string> last_error;
+  bool has_error = false;
 };
 
 /// Those that have a schema here. None if the database lacks the extension.
