@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -25,6 +26,44 @@ def psql(cluster, database, db, tmp_path):
 
 def test_the_page_on_entities(psql):
     assert psql("".join(examples("entities.md")))[-1] == '["orders", "id"]'
+
+
+@pytest.fixture
+def orders(db, psql):
+    """The lineage that the pages on history and the worker take for granted, numbered."""
+    psql("""
+        SELECT metagraph.upsert(jsonb_build_object('typeName', 'DataSet', 'attributes',
+          jsonb_build_object('qualifiedName', name || '@prod', 'name', name)))
+        FROM unnest('{orders,revenue}'::text[]) name;
+        SELECT metagraph.link('build', ARRAY[metagraph.ref('DataSet', 'orders@prod')],
+                                       ARRAY[metagraph.ref('DataSet', 'revenue@prod')]);
+        SELECT metagraph.maintain();""")
+
+
+@pytest.mark.usefixtures("orders")
+def test_the_page_on_history(db, psql):
+    history, feed, subscription, past, retention = examples("history.md")
+    shown = re.search(r"^ ENTITY_UPDATE .*", (ROOT / "docs/history.md").read_text(), re.MULTILINE)
+    assert psql(history)[-1].split("|") == [cell.strip() for cell in shown[0].split("|")]
+    assert "1|ENTITY_CREATE|orders@prod" in psql(feed)
+    psql(subscription)
+    assert db.execute("SELECT name FROM metagraph.subscriptions").fetchall() == [("indexer",)]
+    assert psql(past) == ["build", "revenue@prod"]
+    psql(retention)
+    assert psql("SELECT retention FROM metagraph.maintenance") == ["90 days"]
+
+
+@pytest.mark.usefixtures("orders")
+def test_the_page_on_the_worker(psql):
+    status, reshard, split, verify = examples("worker.md")
+    assert psql(status)[-1] == "default|0||5|"
+    assert sum(line.startswith("edgestore|") for line in psql(reshard)) == 8
+    psql(split)
+    deadline = time.monotonic() + 60
+    while psql("SELECT shards FROM metagraph.tenants") != ["8"]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert psql(verify) == []
 
 
 @pytest.mark.parametrize(
