@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "expect_error.h"
+#include "metagraph/base/text.h"
 #include "metagraph/kcv/memory_store.h"
 #include "metagraph/kcv/read_set.h"
+#include "metagraph/kcv/scan.h"
 #include "metagraph/kcv/shards.h"
 
 namespace metagraph::kcv {
@@ -155,6 +158,35 @@ TEST(Shards, SpreadKeysEvenlyAndMoveThemOnlyToANewShard) {
     ++sizes.at(shard_of(key, 16));
   }
   for (const int size : sizes) EXPECT_NEAR(size, 1000, 120);
+}
+
+TEST(Shards, AMovingMapSplitsOnlyTheKeyAtItsCursor) {
+  const ShardMap map{1, kMaxShards, {StoreId::Edges, "hub", "m"}};
+  const auto moved = [](Bytes key) { return shard_of(key, kMaxShards); };
+  ASSERT_NE(moved("hub"), 0);
+  EXPECT_EQ(map.shard_of(StoreId::Edges, {"a", "z"}), moved("a"));
+  EXPECT_EQ(map.shard_of(StoreId::Edges, {"hub", "l"}), moved("hub"));
+  EXPECT_EQ(map.shard_of(StoreId::Edges, {"hub", "m"}), 0);
+  EXPECT_EQ(map.shard_of(StoreId::Index, {"a", "a"}), 0);
+  EXPECT_EQ(map.split_column(StoreId::Edges, {"hub", "a", "z"}), "m");
+  EXPECT_FALSE(map.split_column(StoreId::Edges, {"hub", "a", "m"}));
+  EXPECT_FALSE(map.split_column(StoreId::Edges, {"hub", "m", "z"}));
+  EXPECT_FALSE(map.split_column(StoreId::Index, {"hub", "a", "z"}));
+}
+
+TEST(Scan, VisitsEachCellOfManyKeysAndOfAHubOnce) {
+  MemoryStore store;
+  std::multiset<std::string> unseen;
+  for (int i = 0; i < 600; ++i) {
+    const std::string name = std::to_string(i);
+    store.mutate(StoreId::Edges, {.added = {{{"hub", name}}, {{name, ""}}}}, 1);
+    unseen.insert({"hub/" + name, name + '/'});
+  }
+  scan_store(store, StoreId::Edges, [&](std::span<const Entry> entries) {
+    for (const auto& [at, value] : entries)
+      EXPECT_EQ(unseen.erase(cat(at.key, '/', at.column)), 1U);
+  });
+  EXPECT_TRUE(unseen.empty());
 }
 
 TEST(Shards, AreFixedByTheFormat) {
