@@ -4,6 +4,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/events.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/value_json.h"
 
@@ -121,13 +122,26 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
   const std::vector<graph::Touch> touches = graph_.collect(writes);
   if (writes.empty() && directory.replaced.empty()) return true;
   kcv::Store& store = session_.store();
+  // A link's event names the neighbour, so a rename overlaps with it, and other edits do not.
+  for (const auto& [id, before, after, relinked] : touches) {
+    if (before != nullptr && after != nullptr && before != after &&
+        !same_in_events(types_, *before, *after)) {
+      writes.lock(graph::record_address(before->id), kcv::LockMode::Exclusive);
+    }
+  }
+  kcv::ReadSet neighbours(store, arena(), [&](Bytes key, const kcv::Cell& a, const kcv::Cell& b) {
+    const graph::VertexId id{Guid::from_bytes(key)};
+    return same_in_events(types_, graph::decode_record(id, a.value),
+                          graph::decode_record(id, b.value));
+  });
   graph::LoggedChange logged{session_.byline(), origin,
-                             events_of(touches, link_action_, types_, store, arena())};
+                             events_of(touches, link_action_, types_, neighbours)};
   const Contention contention =
       writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;
   return session_.attempt(contention, [&] {
     writes.take_locks(store);
     if (!session_.still_holds(graph_.reads_to_check())) return false;
+    if (!neighbours.empty() && !session_.still_holds(neighbours)) return false;
     const kcv::ChangeId change = session_.next_change();
     if (!writes.claim(store, change)) return false;
     writes.write(store, change, std::move(logged));

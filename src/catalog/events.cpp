@@ -5,7 +5,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
-#include "metagraph/graph/reader.h"
+#include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
 
 namespace metagraph::catalog {
@@ -71,21 +71,27 @@ void add_actions(const graph::Touch& touch, Add add) {
 }  // namespace
 
 std::vector<graph::Event> events_of(std::span<const graph::Touch> touches, Action link_action,
-                                    const types::Registry& types, kcv::Store& store, Arena& arena) {
-  // Not through the workspace: an edit of these neighbours is no reason to plan again.
-  std::vector<graph::VertexId> unread;
+                                    const types::Registry& types, kcv::ReadSet& neighbours) {
+  std::vector<kcv::SliceQuery> unread;
   for (const graph::Touch& touch : touches) {
-    if (touch.before == nullptr && touch.after == nullptr) unread.push_back(touch.vertex);
+    if (touch.before == nullptr && touch.after == nullptr) {
+      unread.push_back(graph::record_query(touch.vertex));
+    }
   }
-  const Record* next_unread = graph::Reader(store, arena).records(unread).data();
+  const std::vector<kcv::Slice> slices = neighbours.read(kcv::StoreId::Edges, unread);
+  auto next = slices.begin();
+  const auto next_unread = [&](const graph::VertexId& id) {
+    if (next->empty()) graph::throw_missing_record(id);
+    return graph::decode_record(id, (*next++)[0].value);
+  };
 
   std::vector<graph::Event> events;
   events.reserve(touches.size());
   for (const graph::Touch& touch : touches) {
     checkpoint();
-    const Record& record = touch.after != nullptr    ? *touch.after
-                           : touch.before != nullptr ? *touch.before
-                                                     : *next_unread++;
+    const Record record = touch.after != nullptr    ? *touch.after
+                          : touch.before != nullptr ? *touch.before
+                                                    : next_unread(touch.vertex);
     const auto add = [&](Action action) {
       events.push_back({action, record.id, record.guid, record.type,
                         record.deleted || action == Action::Deleted,
@@ -98,6 +104,11 @@ std::vector<graph::Event> events_of(std::span<const graph::Touch> touches, Actio
     }
   }
   return events;
+}
+
+bool same_in_events(const types::Registry& types, const Record& a, const Record& b) {
+  return a.guid == b.guid && a.type == b.type && a.deleted == b.deleted &&
+         qualified_name(types.at(a.type), a) == qualified_name(types.at(b.type), b);
 }
 
 std::string_view name_of(Action action) { return kNames[static_cast<std::size_t>(action)]; }

@@ -25,12 +25,23 @@ void ReadSet::forget_empty(StoreId store, const std::function<bool(Bytes key)>& 
   answers.resize(kept);
 }
 
+bool ReadSet::empty() const {
+  return std::ranges::all_of(reads_, [](const Reads& reads) { return reads.queries.empty(); });
+}
+
 bool ReadSet::still_holds() const {
   return std::all_of(kAllStores.begin(), kAllStores.end(), [&](StoreId store) {
     const Reads& reads = reads_[static_cast<std::size_t>(store)];
     Arena scratch;
-    return std::ranges::equal(reads.answers, store_.read(store, reads.queries, scratch),
-                              std::ranges::equal);
+    const std::vector<Slice> answers = store_.read(store, reads.queries, scratch);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const auto same = [&](const Cell& planned, const Cell& latest) {
+        return planned == latest ||
+               (equivalent_ && equivalent_(reads.queries[i].key, planned, latest));
+      };
+      if (!std::ranges::equal(reads.answers[i], answers[i], same)) return false;
+    }
+    return true;
   });
 }
 

@@ -13,10 +13,13 @@
 namespace metagraph::catalog {
 
 /// Each vertex gets at least one event, the main one first. One whose edges alone changed gets
-/// `link_action`. It reads the records that the plan did not.
+/// `link_action`. The records that the plan did not read are read through `neighbours`.
 std::vector<graph::Event> events_of(std::span<const graph::Touch> touches,
                                     graph::Action link_action, const types::Registry& types,
-                                    kcv::Store& store, Arena& arena);
+                                    kcv::ReadSet& neighbours);
+
+/// Whether events describe the two records alike.
+bool same_in_events(const types::Registry& types, const graph::Record& a, const graph::Record& b);
 
 /// Atlas's name, such as "ENTITY_CREATE".
 std::string_view name_of(graph::Action action);

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "metagraph/kcv/store.h"
@@ -12,7 +13,13 @@ namespace metagraph::kcv {
 
 class ReadSet {
  public:
-  ReadSet(Store& store, Arena& arena) : store_(store), arena_(arena) {}
+  /// Tells whether a cell that has been rewritten is still the same to the plan.
+  using Equivalence = std::function<bool(Bytes key, const Cell& planned, const Cell& latest)>;
+
+  ReadSet(Store& store, Arena& arena, Equivalence equivalent = {})
+      : store_(store), arena_(arena), equivalent_(std::move(equivalent)) {}
+
+  bool empty() const;
 
   /// Store::read. The bytes of `queries` must live as long as this object.
   std::vector<Slice> read(StoreId store, std::span<const SliceQuery> queries);
@@ -31,6 +38,7 @@ class ReadSet {
 
   Store& store_;
   Arena& arena_;
+  Equivalence equivalent_;
   std::array<Reads, kAllStores.size()> reads_;
 };
 
