@@ -32,7 +32,13 @@ void WritersFence::try_to_be_alone() {
 }
 
 void WritersFence::share() {
-  if (std::exchange(alone_, false)) guarded([&] { UnlockRelationOid(fence_, ExclusiveLock); });
+  if (!std::exchange(alone_, false)) return;
+  guarded([&] {
+    // The subtransaction that took the lock left it to the transaction, not to the statement.
+    ResourceOwner statement = std::exchange(CurrentResourceOwner, CurTransactionResourceOwner);
+    UnlockRelationOid(fence_, ExclusiveLock);
+    CurrentResourceOwner = statement;
+  });
 }
 
 }  // namespace metagraph::pg

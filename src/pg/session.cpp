@@ -5,6 +5,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/type_store.h"
+#include "metagraph/catalog/upkeep.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/fence.h"
 #include "metagraph/pg/settings.h"
@@ -23,6 +24,7 @@ struct Cached {
   Statements statements;
   std::string types_version;
   std::shared_ptr<const types::Registry> types;
+  bool has_read_orders = false;
 };
 
 // Sessions do not nest, so none is using the entry that this may evict.
@@ -67,7 +69,7 @@ class TenantSession final : public TableSession {
     take_snapshot(purpose == Purpose::Read ? GetActiveSnapshot : GetTransactionSnapshot);
     configure();
     // Without preloading, nothing else would take up a move after a restart.
-    if (configuration_.shards.is_moving()) call_worker(tenant);
+    if (configuration_.shards.is_moving() || finds_move_ordered()) call_worker(tenant);
     if (purpose == Purpose::ChangeTypes && IsolationUsesXactSnapshot()) {
       take_snapshot(GetLatestSnapshot);
       if (catalog::read_configuration(store_) != configuration_) throw_conflict();
@@ -109,8 +111,9 @@ class TenantSession final : public TableSession {
     const bool can_let_go = !this_transaction().has_written && !IsolationUsesXactSnapshot();
     const std::optional<Milliseconds> patience =
         can_let_go && fence_ != nullptr ? fence_->patience() : std::nullopt;
-    const std::optional<bool> wrote = patience && contention == catalog::Contention::MayStarve
-                                          ? within_lock_timeout(*patience, steps)
+    const bool may_give_up = patience && contention == catalog::Contention::MayStarve;
+    store_.set_patience(may_give_up ? patience : std::nullopt);
+    const std::optional<bool> wrote = may_give_up  ? within_lock_timeout(*patience, steps)
                                       : can_let_go ? in_subtransaction(steps)
                                                    : steps();
     if (wrote == true) {
@@ -146,6 +149,13 @@ class TenantSession final : public TableSession {
   }
 
  private:
+  // A restart ends every connection, so each needs to look only once.
+  bool finds_move_ordered() {
+    if (std::exchange(cached_.has_read_orders, true)) return false;
+    const int count = configuration_.shards.count;
+    return catalog::Upkeep(store_)[catalog::Upkeep::TargetShards].value_or(count) != count;
+  }
+
   void configure() {
     const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store_);
     if (!configuration) throw_no_tenant(tenant_.names.tenant());

@@ -225,6 +225,8 @@ bool TableStore::claim(StoreId store, std::span<const Entry> entries, kcv::Chang
 }
 
 void TableStore::lock(StoreId store, std::span<const kcv::Lock> locks) {
+  std::optional<LockDeadline> deadline;
+  if (patience_) deadline.emplace(*patience_);
   by_shard(store, locks, [&](const std::string& table, std::vector<const kcv::Lock*>& part) {
     sort_by_address(part);
     AddressArrays addresses{std::span<const kcv::Lock* const>(part)};

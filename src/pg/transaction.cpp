@@ -16,6 +16,13 @@ void on_transaction_event(XactEvent event, void* /*argument*/) {
   notes = {};
 }
 
+// A process forgets its timers when it starts, so _PG_init() cannot register this one.
+TimeoutId deadline_timer() {
+  static const TimeoutId timer =
+      guarded([] { return RegisterTimeout(USER_TIMEOUT, [] { LockTimeout = 1; }); });
+  return timer;
+}
+
 }  // namespace
 
 TransactionNotes& this_transaction() {
@@ -72,6 +79,15 @@ std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::functio
     if (error.data()->sqlerrcode != ERRCODE_LOCK_NOT_AVAILABLE) throw;
     return std::nullopt;
   }
+}
+
+LockDeadline::LockDeadline(Milliseconds total) : timer_(deadline_timer()) {
+  guarded([&] { enable_timeout_after(timer_, static_cast<int>(total.count())); });
+}
+
+LockDeadline::~LockDeadline() {
+  disable_timeout(timer_, false);
+  LockTimeout = lock_timeout_;
 }
 
 bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout) {

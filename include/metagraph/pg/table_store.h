@@ -1,12 +1,14 @@
 // The stores as tables, reached through SQL.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "metagraph/kcv/shards.h"
 #include "metagraph/kcv/store.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 
@@ -19,6 +21,9 @@ class TableStore final : public kcv::Store {
 
   /// The sharded stores cannot be used until this is known.
   void set_shard_map(kcv::ShardMap map) { map_ = std::move(map); }
+
+  /// Puts each later lock() under a LockDeadline, or under none.
+  void set_patience(std::optional<Milliseconds> patience) { patience_ = patience; }
 
   std::vector<kcv::Slice> read(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
                                Arena& arena) override;
@@ -63,6 +68,7 @@ class TableStore final : public kcv::Store {
   Statements& statements_;
   const Reading& reading_;
   kcv::ShardMap map_{0};
+  std::optional<Milliseconds> patience_;
 };
 
 }  // namespace metagraph::pg

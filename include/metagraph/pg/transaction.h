@@ -33,6 +33,22 @@ using Milliseconds = std::chrono::milliseconds;
 /// The same, except that it gives up, returning none, if they wait that long for any one lock.
 std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps);
 
+/// For use inside within_lock_timeout(), whose clock starts anew with each transaction that it
+/// waits for. Once `total` has passed, and while this lives, any further wait gives up at once.
+class LockDeadline {
+ public:
+  explicit LockDeadline(Milliseconds total);
+  ~LockDeadline();
+  LockDeadline(const LockDeadline&) = delete;
+  LockDeadline& operator=(const LockDeadline&) = delete;
+  LockDeadline(LockDeadline&&) = delete;
+  LockDeadline& operator=(LockDeadline&&) = delete;
+
+ private:
+  TimeoutId timer_;
+  int lock_timeout_ = LockTimeout;
+};
+
 /// Locks a table until the transaction ends, unless that takes too long. Later lockers queue
 /// behind this one meanwhile.
 bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout);
