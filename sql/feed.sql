@@ -40,9 +40,8 @@ SELECT pg_temp.line(e), change_id, type_name, status, guid = pg_temp.id(qualifie
 -- Paging
 SELECT pg_temp.line(e) FROM feed(2, 2) e;
 SELECT pg_temp.line(e) FROM feed(5, 2) e;
-SELECT (SELECT count(*) FROM feed(7)), (SELECT count(*) FROM feed(9223372036854775807)),
-       (SELECT count(*) FROM feed(NULL, NULL));
-SELECT pg_temp.refusals('feed(-1)', 'feed(0, 0)', 'feed(tenant => ''absent'')');
+SELECT (SELECT count(*) FROM feed(7)), (SELECT count(*) FROM feed(NULL, NULL));
+SELECT pg_temp.refusals('feed(-1)', 'feed(8)', 'feed(9223372036854775807)', 'feed(0, 0)', 'feed(tenant => ''absent'')');
 
 -- Subscriptions start after the last position unless told otherwise.
 SELECT subscribe('new'), subscribe('all', after => 0), subscribe('data', '{DataSet}', after => 0),

@@ -94,13 +94,17 @@ INSERT INTO metagraph_checked.edgestore_1 SELECT * FROM metagraph_checked.edgest
 TABLE faults;
 ROLLBACK;
 
--- The log has lost a numbered change, a pending one, and a page of the feed.
+-- The log has lost a numbered change, a pending one, a page of the feed, and a pending mark.
 BEGIN;
 DELETE FROM metagraph_checked.tx_log WHERE id IN (2, 7) AND g_key > 'c' AND g_key < 'd';
 TABLE faults;
 ROLLBACK;
 BEGIN;
 DELETE FROM metagraph_checked.tx_log WHERE g_key = 'n';
+TABLE faults;
+ROLLBACK;
+BEGIN;
+DELETE FROM metagraph_checked.tx_log WHERE g_key = 'p';
 TABLE faults;
 ROLLBACK;
 

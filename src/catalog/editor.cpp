@@ -142,8 +142,11 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
     writes.take_locks(store);
     if (!session_.still_holds(graph_.reads_to_check())) return false;
     if (!neighbours.empty() && !session_.still_holds(neighbours)) return false;
-    const kcv::ChangeId change = session_.next_change();
+    kcv::ChangeId change = session_.next_change();
     if (!writes.claim(store, change)) return false;
+    // Another writer may have held a claimed cell and given it up. This change follows that one.
+    if (!session_.is_last_change(change))
+      writes.renumber_claims(store, change = session_.next_change());
     writes.write(store, change, std::move(logged));
     session_.directory().apply(directory);
     return true;

@@ -87,18 +87,23 @@ std::vector<graph::Event> events_of(std::span<const graph::Touch> touches, Actio
 
   std::vector<graph::Event> events;
   events.reserve(touches.size());
+  const auto add_for = [&](const Record& record, Action action) {
+    events.push_back({action, record.id, record.guid, record.type,
+                      record.deleted || action == Action::Deleted,
+                      qualified_name(types.at(record.type), record)});
+  };
   for (const graph::Touch& touch : touches) {
     checkpoint();
     const Record record = touch.after != nullptr    ? *touch.after
                           : touch.before != nullptr ? *touch.before
                                                     : next_unread(touch.vertex);
-    const auto add = [&](Action action) {
-      events.push_back({action, record.id, record.guid, record.type,
-                        record.deleted || action == Action::Deleted,
-                        qualified_name(types.at(record.type), record)});
-    };
+    const auto add = [&](Action action) { add_for(record, action); };
     if (touch.before == touch.after) {
       add(link_action);
+    } else if (touch.before != nullptr && touch.before->guid != record.guid) {
+      // To those who know entities by guid, one has gone and another has come.
+      add_for(*touch.before, Action::Purged);
+      add_actions({touch.vertex, nullptr, touch.after}, add);
     } else {
       add_actions(touch, add);
     }

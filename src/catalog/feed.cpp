@@ -17,6 +17,14 @@ void require_kept(const graph::Bounds& bounds, Position after) {
       cat("Read the entities afresh, and go on after position ", bounds.dropped.position, '.'));
 }
 
+void require_given(const graph::Bounds& bounds, Position position) {
+  if (position < 0)
+    throw Error(Code::InvalidParameters, cat("the position ", position, " is negative"));
+  if (position <= bounds.last.position) return;
+  throw Error(Code::InvalidParameters,
+              cat("the feed ends at position ", bounds.last.position, ", before ", position));
+}
+
 Position read_feed(Session& session, Position after, std::int64_t limit,
                    const EntryVisitor& visit) {
   const graph::Bounds bounds = graph::read_bounds(session.store());

@@ -22,12 +22,13 @@ using graph::Version;
 using graph::VertexId;
 
 constexpr std::int64_t kEventsPerBatch = 2000;
+constexpr std::size_t kImageBytesPerBatch = std::size_t{2} << 20U;
 
 // What one change did to each vertex, as far as the step's cells tell.
 class Differences {
  public:
   Differences(const graph::LoggedChange& change, const graph::Step& step) {
-    for (const Event& event : change.events) events_.try_emplace(event.vertex, &event);
+    for (const Event& event : change.events) events_[event.vertex] = &event;
     for (const Version& version : step.before) add(version, &Difference::before);
     for (const Version& version : step.after) add(version, &Difference::after);
     for (const auto& [address, sides] : edges_) {
@@ -99,44 +100,47 @@ class Batch {
   Batch(kcv::Store& store, const DifferenceVisitor& visit) : store_(store), visit_(visit) {}
 
   void add(const graph::Summary& summary, const std::optional<graph::Mark>& end) {
-    members_.push_back({summary.id, end});
+    members_.push_back({summary.id, end,
+                        graph::read_change(store_, summary.id, graph::ChangeParts::All, *arena_)});
     events_ += summary.events;
-    if (events_ >= kEventsPerBatch) flush();
+    for (const Version& image : members_.back().change.before) bytes_ += image.cell.value.size();
+    if (events_ >= kEventsPerBatch || bytes_ >= kImageBytesPerBatch) flush();
   }
 
   void flush() {
-    Arena arena;
     std::map<kcv::ChangeId, graph::Step> steps;
     std::vector<kcv::SliceQuery> queries;
     for (const Member& member : members_) {
-      auto& change = steps[member.id].change;
-      change = graph::read_change(store_, member.id, graph::ChangeParts::All, arena);
-      add_queries(*change, queries, arena);
+      steps.try_emplace(member.id);
+      add_queries(member.change, queries, *arena_);
     }
-    for (graph::Rewinder rewinder(store_, queries, arena);
+    for (graph::Rewinder rewinder(store_, queries, *arena_);
          !rewinder.done() && rewinder.change_at_hand() >= steps.begin()->first;) {
-      const auto wanted = steps.find(rewinder.change_at_hand());
-      Arena scratch;
-      graph::Step step = rewinder.undo(scratch);
-      if (wanted == steps.end()) continue;
-      wanted->second.before = std::move(step.before);
-      wanted->second.after = std::move(step.after);
+      if (const auto wanted = steps.find(rewinder.change_at_hand()); wanted != steps.end()) {
+        graph::Step step = rewinder.undo(*arena_);
+        if (step.change) wanted->second = std::move(step);
+      } else {
+        Arena scratch;
+        rewinder.undo(scratch);
+      }
     }
-    for (const auto& [id, end] : members_) {
-      const graph::LoggedChange& change = *steps[id].change;
+    for (const auto& [id, end, change] : members_) {
       Differences differences(change, steps[id]);
       for (const Event& event : change.events) {
         visit_({position_of(event, change, end), id, change, event}, differences.of(event));
       }
     }
     members_.clear();
+    arena_ = std::make_unique<Arena>();
     events_ = 0;
+    bytes_ = 0;
   }
 
  private:
   struct Member {
     kcv::ChangeId id;
     std::optional<graph::Mark> end;
+    graph::LoggedChange change;
   };
 
   // Every cell that the change wrote is among its before-images or belongs to a vertex it made.
@@ -158,7 +162,9 @@ class Batch {
   kcv::Store& store_;
   const DifferenceVisitor& visit_;
   std::vector<Member> members_;
+  std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();
   std::int64_t events_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace

@@ -71,10 +71,14 @@ class PastStore final : public kcv::Store {
     std::vector<graph::Version> versions;
     while (!rewinder.done()) {
       if (had_happened(rewinder.change_at_hand())) {
-        std::ranges::copy(rewinder.keep(), std::back_inserter(versions));
+        std::ranges::copy(rewinder.keep(arena), std::back_inserter(versions));
       } else {
         Arena scratch;
-        rewinder.undo(scratch);
+        const graph::Step step = rewinder.undo(scratch);
+        if (step.change) continue;
+        for (const auto& [key, cell] : step.after) {  // There is no seeing behind a raw write.
+          versions.push_back({key, {cell.column, arena.copy(cell.value), cell.change}});
+        }
       }
     }
     std::ranges::sort(versions, [](const graph::Version& a, const graph::Version& b) {
@@ -112,6 +116,7 @@ class PastSession final : public Session {
   bool attempt(Contention, const std::function<bool()>&) override { throw_not_kept(); }
   bool still_holds(const kcv::ReadSet&) override { throw_not_kept(); }
   ChangeId next_change() override { throw_not_kept(); }
+  bool is_last_change(ChangeId) override { throw_not_kept(); }
 
  private:
   Session& present_;

@@ -87,14 +87,6 @@ void move_to(Session& session, Subscription& subscription, Position position) {
   session.store().mutate(StoreId::System, {.put = {{{kKey, subscription.name}, value}}}, 0);
 }
 
-void require_given(const graph::Bounds& bounds, Position position) {
-  if (position < 0)
-    throw Error(Code::InvalidParameters, cat("the position ", position, " is negative"));
-  if (position <= bounds.last.position) return;
-  throw Error(Code::InvalidParameters,
-              cat("the feed ends at position ", bounds.last.position, ", before ", position));
-}
-
 void normalise_filters(Subscription& subscription, const types::Registry& types) {
   for (const std::string& type : subscription.types) {
     types.require(type, types::Category::Entity, Code::UnknownEntityType);

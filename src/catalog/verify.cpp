@@ -134,7 +134,8 @@ class Batch {
     rows_.push_back(directory_row(type, record));
 
     if (record.guid != record.id.first_guid) {
-      const kcv::Address alias = graph::record_address(arena_.make<VertexId>(record.guid));
+      const kcv::Address alias =
+          graph::record_address(arena_.make<VertexId>(VertexId{record.guid}));
       expect_entry(StoreId::Edges, {alias, graph::encode_alias(record.id, arena_)}, "record",
                    "the entity's guid does not lead to it");
     }
@@ -160,7 +161,9 @@ class Batch {
     if (graph::edge_address(edge, direction, arena_) != entry.at) {
       throw_damaged("an edge is in the wrong column");
     }
-    expect_record(near, nullptr, "edge", cat("an edge ", label, " belongs to no entity"));
+    if (std::exchange(last_near_, near) != near) {
+      expect_record(near, nullptr, "edge", cat("an edge ", label, " belongs to no entity"));
+    }
     expect_entry(StoreId::Edges,
                  {graph::edge_address(edge, graph::opposite(direction), arena_), entry.value},
                  "edge", cat("an edge ", label, " is missing or different at its other end"));
@@ -218,6 +221,7 @@ class Batch {
   const FaultVisitor& report_;
   Arena arena_;
   Fault subject_;  // Where the faults that are expected next would be.
+  std::optional<VertexId> last_near_;
   std::map<StoreId, Expectations> expectations_;
   std::vector<DirectoryRow> rows_;
 };

@@ -17,6 +17,18 @@ void check_change(kcv::Store& store, const graph::Summary& summary,
   }
 }
 
+void find_unlisted(kcv::Store& store, const FaultVisitor& report) {
+  constexpr std::uint32_t kBatch = 1000;
+  for (std::vector<kcv::ChangeId> ids{0};
+       !(ids = graph::list_changes(store, ids.back(), kBatch)).empty();) {
+    const std::vector<graph::Standing> standings = graph::read_standings(store, ids);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (standings[i].pending || standings[i].numbered) continue;
+      report({"log", cat("change ", ids[i], " is neither pending nor in the feed")});
+    }
+  }
+}
+
 }  // namespace
 
 void verify_log(kcv::Store& store, const FaultVisitor& report) {
@@ -37,6 +49,7 @@ void verify_log(kcv::Store& store, const FaultVisitor& report) {
     });
     continue_at(bounds.last.position);
   });
+  check([&] { find_unlisted(store, report); });
   check([&] {
     graph::scan_pending(store, [&](const graph::Summary& change) {
       return check([&] { check_change(store, change, std::nullopt); });

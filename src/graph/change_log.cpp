@@ -140,6 +140,18 @@ LoggedChange read_change(kcv::Store& store, kcv::ChangeId id, ChangeParts parts,
   return std::move(*change);
 }
 
+std::vector<kcv::ChangeId> list_changes(kcv::Store& store, kcv::ChangeId after,
+                                        std::uint32_t limit) {
+  Arena arena;
+  const kcv::KeyQuery query{
+      change_key(after + 1, arena), change_key(INT64_MAX, arena), {}, kcv::past_the_end(), limit};
+  std::vector<kcv::ChangeId> ids;
+  for (const Bytes key : store.keys(StoreId::Log, query, arena)) {
+    ids.push_back(static_cast<kcv::ChangeId>(ByteReader(key.substr(1)).ordered()));
+  }
+  return ids;
+}
+
 void erase_changes(kcv::Store& store, std::span<const kcv::ChangeId> ids) {
   for (const kcv::ChangeId id : ids) {
     Arena arena;

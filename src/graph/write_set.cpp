@@ -50,6 +50,10 @@ bool WriteSet::claim(kcv::Store& store, kcv::ChangeId change) const {
   return false;
 }
 
+void WriteSet::renumber_claims(kcv::Store& store, kcv::ChangeId change) const {
+  store.mutate(StoreId::Edges, {.put = changes(StoreId::Edges).claimed}, change);
+}
+
 void WriteSet::write(kcv::Store& store, kcv::ChangeId change, LoggedChange logged) const {
   for (const kcv::Entry& entry : changes(StoreId::Edges).claimed) {
     if (kind_of(entry.at.column) == CellKind::ActiveEdge) {

@@ -4,6 +4,7 @@ namespace metagraph::pg {
 namespace {
 
 constexpr Milliseconds kLongestStall{1000};
+constexpr Milliseconds kLongestMoversStall{1600};
 constexpr Milliseconds kLongestPatience{60'000};
 
 }  // namespace
@@ -39,6 +40,26 @@ void WritersFence::share() {
     UnlockRelationOid(fence_, ExclusiveLock);
     CurrentResourceOwner = statement;
   });
+}
+
+bool MoversFence::try_to_lock(Oid fence) {
+  if (!in_the_way_.empty()) {
+    const bool has_stayed = guarded([&] {
+      return std::ranges::any_of(
+          in_the_way_, [](VirtualTransactionId writer) { return !VirtualXactLock(writer, false); });
+    });
+    patience_ = has_stayed ? kShortestTry : std::min(2 * patience_, kLongestMoversStall);
+    in_the_way_.clear();
+  }
+  if (lock_within(fence, ExclusiveLock, patience_)) return true;
+  int count = 0;
+  const VirtualTransactionId* holders = guarded([&] {
+    LOCKTAG tag;
+    SET_LOCKTAG_RELATION(tag, MyDatabaseId, fence);
+    return GetLockConflicts(&tag, ExclusiveLock, &count);
+  });
+  in_the_way_.assign(holders, holders + count);
+  return false;
 }
 
 }  // namespace metagraph::pg

@@ -13,8 +13,6 @@ namespace {
 
 using catalog::Upkeep;
 
-constexpr Milliseconds kFenceTimeout{100};
-
 void keeping_books(const std::string& tenant, const SessionWork& work) {
   with_session(tenant, Purpose::KeepBooks, Level::Admin, work);
 }
@@ -118,10 +116,10 @@ std::int64_t trim_history(const std::string& tenant) {
   return dropped;
 }
 
-Moved reshard_step(const std::string& tenant, std::int64_t most_cells) {
+Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFence& fence) {
   Moved result;
   keeping_books(tenant, [&](TableSession& session) {
-    result.paused = !lock_within(session.tenant().fence, ExclusiveLock, kFenceTimeout);
+    result.paused = !fence.try_to_lock(session.tenant().fence);
     session.refresh();
     Upkeep upkeep(session.store());
     upkeep.set(Upkeep::PausedByWriter, result.paused ? std::optional(1) : std::nullopt);

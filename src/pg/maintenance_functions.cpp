@@ -129,10 +129,11 @@ METAGRAPH_FUNCTION(maintain) {
     dropped += some;
     more = some > 0;
   }
+  MoversFence fence;
   Moved total{.has_more = numbered.needs_resharding};
   while (total.has_more && !total.paused && total.cells_visited < most_cells) {
     const Moved step =
-        reshard_step(tenant, std::min(kCellsPerStep, most_cells - total.cells_visited));
+        reshard_step(tenant, std::min(kCellsPerStep, most_cells - total.cells_visited), fence);
     total = {total.cells_visited + step.cells_visited, total.cells_moved + step.cells_moved,
              step.paused, step.has_more};
   }

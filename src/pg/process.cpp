@@ -7,7 +7,8 @@ namespace metagraph::pg {
 namespace {
 
 // The defaults of a database or role are meant for its users.
-constexpr std::array<std::pair<const char*, const char*>, 4> kSettings{{
+constexpr std::array<std::pair<const char*, const char*>, 5> kSettings{{
+    {"role", "none"},
     {"default_transaction_isolation", "read committed"},
     {"default_transaction_read_only", "off"},
     {"search_path", "pg_catalog, pg_temp"},

@@ -140,6 +140,13 @@ class TenantSession final : public TableSession {
     return holds;
   }
 
+  bool is_last_change(kcv::ChangeId id) override {
+    const Datum sequence = ObjectIdGetDatum(tenant_.relation("changes"));
+    return id == guarded([&] {
+             return DatumGetInt64(DirectFunctionCall1(pg_sequence_last_value, sequence));
+           });
+  }
+
   kcv::ChangeId next_change() override {
     const Oid sequence = tenant_.relation("changes");
     const kcv::ChangeId id = guarded([&] { return nextval_internal(sequence, true); });

@@ -18,8 +18,8 @@ using catalog::Session;
 Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
 Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
 
-void note_dropped(const char* what) {
-  guarded([&] { ereport(NOTICE, errmsg("retention has dropped %s", what)); });
+void notice(const char* message) {
+  guarded([&] { ereport(NOTICE, errmsg("%s", message)); });
 }
 
 // The columns that all these functions start with, and then `rest`.
@@ -96,7 +96,7 @@ METAGRAPH_FUNCTION(history) {
                          catalog::audit_name_of(entry.event.action, entry.change.origin),
                          difference, entry.has_more);
         });
-    if (!complete) note_dropped("the entity's earlier history");
+    if (!complete) notice("retention or kcv_mutate has dropped the entity's earlier history");
   });
 }
 
@@ -109,7 +109,7 @@ METAGRAPH_FUNCTION(changes) {
           add_difference(call, session, entry, catalog::name_of(entry.event.action), difference);
         });
     if (call.is_null(0) && graph::read_bounds(session.store()).dropped.position > 0) {
-      note_dropped("earlier changes");
+      notice("retention has dropped earlier changes");
     }
   });
 }
@@ -117,8 +117,12 @@ METAGRAPH_FUNCTION(changes) {
 METAGRAPH_FUNCTION(feed) {
   list_feed(call, Purpose::Read, [&](Session& session, const catalog::EntryVisitor& visit) {
     // The greatest position of no rows is null, and means the start too.
-    catalog::read_feed(session, call.is_null(0) ? 0 : call.bigint(0), call.limit(1, "max_rows"),
-                       visit);
+    const graph::Position after = call.is_null(0) ? 0 : call.bigint(0);
+    // Only an old snapshot or a standby can be behind a position that this tenant gave.
+    if (!IsolationUsesXactSnapshot() && !guarded(RecoveryInProgress)) {
+      catalog::require_given(graph::read_bounds(session.store()), after);
+    }
+    catalog::read_feed(session, after, call.limit(1, "max_rows"), visit);
   });
 }
 

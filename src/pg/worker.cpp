@@ -54,6 +54,7 @@ struct Client {
   Clock::time_point next_step;
   Clock::time_point last_batch;
   Clock::duration pause{};
+  MoversFence fence;
 };
 
 class Worker {
@@ -191,7 +192,8 @@ class Worker {
     client.pause = pause;
     client.next_step = began + pause;
     Moved moved;
-    task(client, "resharding", [&] { moved = reshard_step(client.name, kCellsPerStep); });
+    task(client, "resharding",
+         [&] { moved = reshard_step(client.name, kCellsPerStep, client.fence); });
     const Clock::time_point now = Clock::now();
     if (!moved.paused) client.pause = {};
     // A step stalls writers, so if there are any they get as much time as it took.

@@ -232,9 +232,9 @@ class Follower:
                     continue
                 if event.action == "ENTITY_DELETE":
                     assert entities[guid] == (*state[:2], "ACTIVE"), event
-                elif (
-                    event.action != "ENTITY_CREATE" and kinds.get(event.actor_label) != "rename_hub"
-                ):
+                elif kinds.get(event.actor_label) == "rename_hub":
+                    assert state == ("db", f"db {event.actor_label}", "ACTIVE"), event
+                elif event.action != "ENTITY_CREATE":
                     assert entities[guid] == state, event
                 entities[guid] = state
         return entities

@@ -187,6 +187,7 @@ def test_the_defaults_of_a_database_do_not_hinder_it(quiet, connect, database):
         "default_transaction_isolation = serializable",
         "statement_timeout = 1",
         "search_path = nowhere",
+        "role = pg_monitor",
     ):
         quiet.execute(f"ALTER DATABASE {database} SET {setting}")
     load(db, 500)

@@ -69,7 +69,7 @@ class RandomHistory : public testing::TestWithParam<unsigned> {
     Arena arena;
     std::map<std::string, std::string> cells;
     for (const Guid& guid : guids) {
-      const graph::VertexId& id = arena.make<graph::VertexId>(guid);
+      const graph::VertexId& id = arena.make<graph::VertexId>(graph::VertexId{guid});
       const std::array queries{graph::record_query(id), graph::edge_query({id}, arena),
                                graph::edge_query({.vertex = id, .deleted = true}, arena)};
       for (const kcv::Slice slice : store.read(kcv::StoreId::Edges, queries, arena)) {

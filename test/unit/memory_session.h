@@ -111,6 +111,7 @@ class MemorySession final : public catalog::Session {
   }
   bool still_holds(const kcv::ReadSet& reads) override { return reads.still_holds(); }
   kcv::ChangeId next_change() override { return ++last_change; }
+  bool is_last_change(kcv::ChangeId id) override { return id == last_change; }
 
   Arena arena;
   kcv::ChangeId last_change = 0;

@@ -29,5 +29,7 @@ graph::Position read_feed(Session& session, graph::Position after, std::int64_t 
 
 /// Throws Code::HistoryDropped if retention has dropped the position after `after`.
 void require_kept(const graph::Bounds& bounds, graph::Position after);
+/// Throws Code::InvalidParameters if the feed has not come so far.
+void require_given(const graph::Bounds& bounds, graph::Position position);
 
 }  // namespace metagraph::catalog

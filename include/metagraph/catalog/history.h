@@ -32,7 +32,7 @@ struct Difference {
 using DifferenceVisitor = std::function<void(const Entry&, const Difference&)>;
 
 /// Visits the newest `limit` events of an entity, stored or purged, newest change first. Returns
-/// false if it came to where retention has dropped the rest. Throws Code::EntityNotFound.
+/// false if it came to where retention or a raw write has cut it. Throws Code::EntityNotFound.
 bool read_history(Session& session, const Guid& guid, std::int64_t limit,
                   const DifferenceVisitor& visit);
 

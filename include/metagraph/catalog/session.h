@@ -44,6 +44,8 @@ class Session {
   virtual bool still_holds(const kcv::ReadSet& reads) = 0;
   /// Once the locks are held: a number greater than that of every change made so far.
   virtual kcv::ChangeId next_change() = 0;
+  /// Whether nobody has drawn a number since this one.
+  virtual bool is_last_change(kcv::ChangeId id) = 0;
 };
 
 }  // namespace metagraph::catalog

@@ -100,6 +100,10 @@ LoggedChange read_change(kcv::Store& store, kcv::ChangeId id, ChangeParts parts,
 /// The key of the log under which all of a change is kept.
 Bytes change_key(kcv::ChangeId id, Arena& arena);
 
+/// The first `limit` changes after `after` that the log has, numbered or not.
+std::vector<kcv::ChangeId> list_changes(kcv::Store& store, kcv::ChangeId after,
+                                        std::uint32_t limit);
+
 /// Erases every cell of those keys, and the tombstones that the changes left.
 void erase_changes(kcv::Store& store, std::span<const kcv::ChangeId> ids);
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "metagraph/graph/change_log.h"
@@ -13,7 +14,8 @@ namespace metagraph::graph {
 
 /// What one change did to the cells that are followed.
 struct Step {
-  /// None if the log does not have it. Then the trail of its cells ends, and `before` is empty.
+  /// None if it was a raw write or the log does not have it. Then the trail of its cells ends, and
+  /// `before` is empty.
   std::optional<LoggedChange> change;
   std::vector<Version> before;
   std::vector<Version> after;
@@ -31,18 +33,18 @@ class Rewinder {
   /// All of those changes.
   std::vector<kcv::ChangeId> known_changes() const;
 
-  /// Goes on with what the change overwrote. Step::change lives in `scratch`.
+  /// Goes on with what the change overwrote. The step lives in `scratch` and the first arena.
   Step undo(Arena& scratch);
   /// Follows no further the cells that it wrote, which are returned, or erased.
-  std::vector<Version> keep();
+  std::vector<Version> keep(Arena& arena);
 
  private:
-  // A cell that the change erased has no content.
-  using Cells = std::pmr::map<kcv::Address, std::optional<kcv::Cell>>;
+  // A cell that the change erased has no value. Values are on the heap, so that a long history
+  // takes no more memory than a short one.
+  using Cells = std::map<kcv::Address, std::optional<std::string>>;
 
   kcv::Store& store_;
-  Arena& arena_;
-  std::pmr::map<kcv::ChangeId, Cells, std::greater<>> waiting_{&arena_};
+  std::map<kcv::ChangeId, Cells, std::greater<>> waiting_;
 };
 
 }  // namespace metagraph::graph

@@ -35,6 +35,8 @@ class WriteSet {
   void take_locks(kcv::Store& store) const;
   /// Adds the contested cells. If another writer has added one, leaves none and returns false.
   bool claim(kcv::Store& store, kcv::ChangeId change) const;
+  /// Makes the claimed cells that have a history name another change.
+  void renumber_claims(kcv::Store& store, kcv::ChangeId change) const;
   /// Writes the rest, and logs it as `logged` with the before-images added. It waits for nobody.
   /// A change without events is not logged, and history takes its cells to have always been there.
   void write(kcv::Store& store, kcv::ChangeId change, LoggedChange logged) const;

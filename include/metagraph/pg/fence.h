@@ -1,4 +1,4 @@
-// A writer's hold on its tenant's fence, and its way out of being overtaken for ever.
+// The ways to a tenant's exclusive fence that do not stall its writers for long.
 //
 // The server lets one linker after another pass a delete that waits for their shared neighbour,
 // and a slow plan can be spoilt by every faster one. Such a writer lets go of everything and tries
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "metagraph/pg/transaction.h"
 
@@ -31,6 +32,21 @@ class WritersFence {
   bool alone_ = false;
   bool can_let_go_ = true;
   Milliseconds patience_{250};
+};
+
+/// The tries of resharding steps for the exclusive fence, during each of which writers queue. A
+/// try is short, but doubles for as long as the writers in its way are others each time, since a
+/// longer one will outlast those.
+class MoversFence {
+ public:
+  /// Returns whether it holds the fence, until the transaction ends.
+  bool try_to_lock(Oid fence);
+
+ private:
+  static constexpr Milliseconds kShortestTry{100};
+
+  Milliseconds patience_ = kShortestTry;
+  std::vector<VirtualTransactionId> in_the_way_;
 };
 
 }  // namespace metagraph::pg

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "metagraph/catalog/upkeep.h"
+#include "metagraph/pg/fence.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -40,7 +41,7 @@ struct Moved {
 };
 
 /// Takes the exclusive fence, and brings about `most_cells` cells to their new shards.
-Moved reshard_step(const std::string& tenant, std::int64_t most_cells);
+Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFence& fence);
 
 /// Makes the tables that are missing, and leaves the rest to reshard_step(). If cells are moving
 /// already, that move is finished first.
