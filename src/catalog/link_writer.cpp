@@ -172,6 +172,7 @@ std::vector<LinkWriter::Wish> LinkWriter::wishes_of(const LinkValue& value) cons
 
 void LinkWriter::load(std::span<const LinkValue> values) {
   std::vector<EdgeQuery> queries;
+  queries.reserve(values.size());
   for (const LinkValue& value : values) {
     for (const Lane& lane : lanes_of(*value.attribute)) {
       queries.push_back(lane.query(value.holder->id));

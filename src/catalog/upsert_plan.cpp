@@ -400,6 +400,7 @@ class UpsertPlanner {
 
   bool write_links() {
     std::vector<LinkValue> values;
+    values.reserve(work_.size());
     std::vector<Work*> senders;
     // An attribute that several relationship types share goes last: a column's "table" must not
     // make it an ordinary column before its table has said that it is a partition key.
@@ -459,6 +460,7 @@ class UpsertPlanner {
   void list_mutations() {
     Mutations& mutations = plan_.mutations;
     std::pmr::unordered_set<VertexId> listed(2 * work_.size(), &arena_);
+    mutations.created.reserve(std::ranges::count(work_, Effect::Created, &Work::effect));
     for (const Record& record : mutations.deleted) listed.insert(record.id);
     const auto list = [&](const VertexId& id, std::vector<Record>& records) {
       if (!listed.insert(id).second) return;

@@ -132,6 +132,7 @@ Document read_entities(json::Value document, bool needs_type) {
   Document result;
   const json::Value one = object_in(document, "entity");
   const json::Value many = document.is_array() ? document : array_in(document, "entities");
+  result.entities.reserve(many.elements().size() + 1);
   if (!one.is_null()) result.entities.push_back(read_entity(one, needs_type));
   for (const json::Value entity : many.elements()) {
     result.entities.push_back(read_entity(entity, needs_type));
