@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import ingest, lineage, memory, notify, report, reshard, sizes, writers
+from bench import ingest, lineage, memory, notify, report, reshard, sizes, tags, writers
 from bench.rivals import fresh_rivals
 from scripts.cluster import Cluster
 
@@ -11,6 +11,7 @@ MEASURES = {
     "lineage": lineage.measure,
     "sizes": sizes.measure,
     "memory": memory.measure,
+    "tags": tags.measure,
     "writers": writers.measure,
     "notify": notify.measure,
     "reshard": reshard.measure,

@@ -32,23 +32,29 @@ def private_megabytes(process: int) -> float:
     return int(re.findall(r"RssAnon:\s*(\d+)", status)[0]) / 1024
 
 
+def time_and_peak(dsn: str, sql: str, argument: object) -> tuple[float, float]:
+    """The seconds and megabytes of one statement in a new connection."""
+    caller = Rivals(dsn)
+    peak = 0.0
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(caller.time, sql, argument)
+        while wait([running], timeout=0.02).not_done:
+            peak = max(peak, private_megabytes(caller.connection.info.backend_pid))
+    caller.connection.close()
+    return running.result(), peak
+
+
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     count = int(100_000 * scale) * 20
     for order, series in [("in order", f"0, {count - 1}"), ("reversed", f"{count - 1}, 0, -1")]:
-        loader = Rivals(rivals.dsn)
         query = ROWS.format(series=series, prefix=order)
-        peak = 0.0
-        with ThreadPoolExecutor() as threads:
-            loading = threads.submit(loader.time, "SELECT metagraph.load(%s)", query)
-            while wait([loading], timeout=0.05).not_done:
-                peak = max(peak, private_megabytes(loader.connection.info.backend_pid))
-        loader.connection.close()
+        seconds, peak = time_and_peak(rivals.dsn, "SELECT metagraph.load(%s)", query)
         last = f"{order}{count // 20 - 1}"
         owned = "SELECT metagraph.get(metagraph.ref('hive_table', %s)) -> 'referredEntities'"
         expect("columns of the last table", len(rivals.value(owned, last)), 19)
         yield Line(
             f"Memory of a `load` of {count:,} entities, {order}",
-            f"{peak:.0f} MB at {rate(count, loading.result())}",
+            f"{peak:.0f} MB at {rate(count, seconds)}",
             target=f"{LIMIT_MB} MB",
             met=peak < LIMIT_MB,
         )

@@ -97,6 +97,29 @@ def layout(name: str, structs: int) -> Iterator[Entity]:
     yield {"typeName": "layout", "guid": "-1", "attributes": attributes}
 
 
+def process(name: str, inputs: Iterable[str], output: str) -> Entity:
+    return {
+        "typeName": "Process",
+        "guid": f"-{name}",
+        "attributes": {"qualifiedName": f"{name}@prod", "name": name},
+        "relationshipAttributes": {
+            "inputs": [by_name("hive_table", table_name(each)) for each in inputs],
+            "outputs": [by_name("hive_table", table_name(output))],
+        },
+    }
+
+
+def tree(prefix: str, entities: int) -> Iterator[Entity]:
+    """Tables that each feed three others through a process each. `entities` is odd."""
+    tables = entities // 2 + 1
+    for number in range(tables):
+        yield from table(f"{prefix}{number}", 0)
+    for number in range(1, tables):
+        yield process(
+            f"make_{prefix}{number}", [f"{prefix}{(number - 1) // 3}"], f"{prefix}{number}"
+        )
+
+
 class Lineage:
     """Tables in layers, each but the first made by a process from three of the layer before."""
 
@@ -122,15 +145,7 @@ class Lineage:
 
     def processes(self) -> Iterator[Entity]:
         for made, sources in self.sources.items():
-            yield {
-                "typeName": "Process",
-                "guid": f"-{made}",
-                "attributes": {"qualifiedName": f"p{made}@prod", "name": f"p{made}"},
-                "relationshipAttributes": {
-                    "inputs": [by_name("hive_table", table_name(f"l{i}")) for i in sources],
-                    "outputs": [by_name("hive_table", table_name(f"l{made}"))],
-                },
-            }
+            yield process(f"p{made}", [f"l{i}" for i in sources], f"l{made}")
 
     def downstream_count(self, start: int) -> int:
         """Tables and processes."""

@@ -97,7 +97,7 @@ SELECT pg_temp.refusal(format($$SELECT pg_temp.extras('y', %L)$$, extras)) FROM 
   '{"customAttributes": {"a.b": "v"}}', format('{"customAttributes": {"k": "%s"}}', repeat('v', 501)),
   '{"businessAttributes": {"steward": {"team": "too long"}}}', '{"businessAttributes": {"nobody": {}}}']) extras;
 SELECT pg_temp.refusal($$SELECT upsert(pg_temp.entity('Process', 'y') || '{"businessAttributes": {"steward": {}}}')$$);
-SELECT pg_temp.changes(upsert(pg_temp.entity('DataSet', 'z') || '{"classifications": [{"typeName": "PII"}]}'));
+SELECT pg_temp.refusal($$SELECT upsert(pg_temp.entity('DataSet', 'z') || '{"classifications": [{"typeName": "PII"}]}')$$);
 
 -- A table comes with what it owns: in full, or with min_ext_info just the main attributes.
 SELECT pg_temp.put('hive_column', 'shared.id', '{"type": "int", "table": "@hive_table:shared"}');

@@ -4,7 +4,7 @@
 CREATE FUNCTION history(guid uuid, max_rows integer DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS TABLE ("position" bigint, change_id bigint, changed_at timestamptz, actor text, action text,
                guid uuid, type_name text, qualified_name text, status text, actor_label text,
-               old_values jsonb, new_values jsonb, has_more boolean)
+               tag text, old_values jsonb, new_values jsonb, has_more boolean)
 LANGUAGE c STABLE ROWS 10 AS 'MODULE_PATHNAME', 'metagraph_history';
 COMMENT ON FUNCTION history IS
   'What happened to an entity, newest first, with Atlas''s audit actions. It outlives a purge.';
@@ -13,14 +13,14 @@ CREATE FUNCTION changes(since timestamptz DEFAULT NULL, until timestamptz DEFAUL
                         tenant text DEFAULT NULL)
 RETURNS TABLE ("position" bigint, change_id bigint, changed_at timestamptz, actor text, action text,
                guid uuid, type_name text, qualified_name text, status text, actor_label text,
-               old_values jsonb, new_values jsonb)
+               tag text, old_values jsonb, new_values jsonb)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_changes';
 COMMENT ON FUNCTION changes IS
   'The events with since <= changed_at < until, oldest first, with their old and new values.';
 
 CREATE TYPE feed_event AS ("position" bigint, change_id bigint, changed_at timestamptz, actor text,
                            action text, guid uuid, type_name text, qualified_name text, status text,
-                           actor_label text, has_more boolean);
+                           actor_label text, tag text, has_more boolean);
 COMMENT ON TYPE feed_event IS 'A row of feed, peek and consume.';
 
 CREATE FUNCTION feed(after bigint DEFAULT 0, max_rows integer DEFAULT 1000,

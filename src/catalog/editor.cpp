@@ -1,8 +1,11 @@
 #include "metagraph/catalog/editor.h"
 
+#include <algorithm>
+
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/events.h"
+#include "metagraph/catalog/propagation.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
@@ -21,12 +24,20 @@ Bytes indexed_value(const Record* record, const types::Attribute& attribute) {
 
 }  // namespace
 
-Editor::Editor(Session& session, Arena& arena)
+Editor::Editor(Session& session, Arena& arena, const types::Registry* next)
     : session_(session),
       types_(session.types()),
       stamp_(session.stamp()),
-      graph_(session.store(), arena, session.guid_maker()) {
+      in_play_{&types_, next},
+      graph_(session.store(), arena, session.guid_maker()),
+      bystanders_(graph_, session.store(), types_) {
   stamp_.by = arena.copy(stamp_.by);
+}
+
+const Record& Editor::require(const Guid& guid) {
+  const Record* record = graph_.find(guid);
+  if (record == nullptr || record->guid != guid) throw_no_entity(guid);
+  return *record;
 }
 
 const Record& Editor::create(const Record& record, std::optional<Guid> guid) {
@@ -118,30 +129,30 @@ std::vector<LinkedEdge> Editor::edges_of(const Record& holder, const types::Attr
 }
 
 bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
+  propagate(*this);
   graph::WriteSet writes(arena());
   const std::vector<graph::Touch> touches = graph_.collect(writes);
+  tags_.collect(writes);
   if (writes.empty() && directory.replaced.empty()) return true;
   kcv::Store& store = session_.store();
-  // A link's event names the neighbour, so a rename overlaps with it, and other edits do not.
+  // A link's event names the neighbour, and takes its tags, so a rename or a block overlaps with
+  // it.
   for (const auto& [id, before, after, relinked] : touches) {
     if (before != nullptr && after != nullptr && before != after &&
-        !same_in_events(types_, *before, *after)) {
+        !look_alike(types_, *before, *after)) {
       writes.lock(graph::record_address(before->id), kcv::LockMode::Exclusive);
     }
   }
-  kcv::ReadSet neighbours(store, arena(), [&](Bytes key, const kcv::Cell& a, const kcv::Cell& b) {
-    const graph::VertexId id{Guid::from_bytes(key)};
-    return same_in_events(types_, graph::decode_record(id, a.value),
-                          graph::decode_record(id, b.value));
-  });
-  graph::LoggedChange logged{session_.byline(), origin,
-                             events_of(touches, link_action_, types_, neighbours)};
+  graph::LoggedChange logged{
+      session_.byline(), origin,
+      events_of(touches, tags_.changes(), link_action_, types_, bystanders_)};
+  tags_changed_ = std::ranges::count_if(logged.events, &graph::Event::is_about_tag);
   const Contention contention =
       writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;
   return session_.attempt(contention, [&] {
     writes.take_locks(store);
     if (!session_.still_holds(graph_.reads_to_check())) return false;
-    if (!neighbours.empty() && !session_.still_holds(neighbours)) return false;
+    if (!bystanders_.reads().empty() && !session_.still_holds(bystanders_.reads())) return false;
     kcv::ChangeId change = session_.next_change();
     if (!writes.claim(store, change)) return false;
     // Another writer may have held a claimed cell and given it up. This change follows that one.

@@ -113,6 +113,8 @@ class PastSession final : public Session {
   Directory& directory() override { throw_not_kept(); }
   graph::Byline byline() override { throw_not_kept(); }
   graph::GuidMaker guid_maker() override { throw_not_kept(); }
+  bool knows_time_zone(std::string_view) override { throw_not_kept(); }
+  bool matches_pattern(std::string_view, std::string_view) override { throw_not_kept(); }
   bool attempt(Contention, const std::function<bool()>&) override { throw_not_kept(); }
   bool still_holds(const kcv::ReadSet&) override { throw_not_kept(); }
   ChangeId next_change() override { throw_not_kept(); }

@@ -6,6 +6,7 @@
 #include "metagraph/catalog/editor.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/tagging.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -145,6 +146,9 @@ Relationship plan_update(Editor& editor, const RelationshipInput& input, Omissio
   }
   Edge changed = stored;
   apply_input(editor, input, forward, false, omissions, changed);
+  if (input.blocked && changed.propagation == stored.propagation && !stored.deleted) {
+    changed.extras = with_listed_blocks(editor, stored, *input.blocked);
+  }
   editor.graph().update_edge(stored, changed);
   return with_ends(editor.graph(), stored);
 }

@@ -7,6 +7,7 @@
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/relationships.h"
+#include "metagraph/graph/tag_cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
 
@@ -50,9 +51,17 @@ bool has_business_values(Session& session, const Type& metadata) {
   });
 }
 
+bool has_tags(Session& session, const Type& tag) {
+  Arena arena;
+  kcv::SliceQuery query = graph::listings_query(tag.symbol, std::nullopt, arena);
+  query.limit = 1;
+  return !kcv::read_slice(session.store(), kcv::StoreId::Index, query, arena).empty();
+}
+
 void check_unused(Session& session, const Type& type) {
   const Category category = type.def.category;
   if ((category == Category::Entity && has_entities(session, type)) ||
+      (category == Category::Classification && has_tags(session, type)) ||
       (category == Category::Relationship && has_relationships(session, type)) ||
       (category == Category::BusinessMetadata && has_business_values(session, type))) {
     throw Error(Code::TypeInUse, cat("type ", in_quotes(type.name()), " has instances"),
@@ -94,7 +103,8 @@ void find_moved_links(const Attribute& before, const Attribute& after,
     });
     if (from.direction != graph::Direction::Out || to == after.links.end()) continue;
     if (to->label != from.label || to->direction != from.direction ||
-        relationship_of(*to) != relationship_of(from)) {
+        relationship_of(*to) != relationship_of(from) ||
+        default_propagation(*to) != default_propagation(from)) {
       moved.push_back({&from, &*to});
     }
   }
@@ -153,6 +163,14 @@ void reindex(Editor& editor, const Migration& migration, std::span<const graph::
                  });
 }
 
+// An edge follows its type, unless it was set apart in a way that the new type allows too.
+graph::Propagation next_propagation(const graph::Edge& edge, const MovedLink& link) {
+  const graph::Propagation next = default_propagation(*link.to);
+  if (edge.propagation == default_propagation(*link.from)) return next;
+  if (edge.propagation != graph::Propagation::None && next != graph::Propagation::Both) return next;
+  return link.to->direction == link.from->direction ? edge.propagation : reversed(edge.propagation);
+}
+
 void move_edges(graph::Workspace& graph, const MovedLink& link,
                 std::span<const graph::VertexId> ids) {
   std::vector<graph::EdgeQuery> queries;
@@ -167,14 +185,19 @@ void move_edges(graph::Workspace& graph, const MovedLink& link,
     for (const graph::Edge* old : graph.edges(queries[i])) {
       if (old->relationship != relationship_of(*link.from)) continue;
       graph::Edge edge = *old;
-      graph.remove_edge(*old);
       edge.label = link.to->label;
       edge.relationship = relationship_of(*link.to);
-      if (link.to->direction != link.from->direction) {
+      const bool turns = link.to->direction != link.from->direction;
+      if (turns) {
         std::swap(edge.from, edge.to);
         std::swap(edge.from_position, edge.to_position);
-        edge.propagation = reversed(edge.propagation);
       }
+      edge.propagation = next_propagation(*old, link);
+      if (!turns && edge.label == old->label) {
+        graph.update_edge(*old, edge);
+        continue;
+      }
+      graph.remove_edge(*old);
       // The edges that two ends kept apart become one.
       const graph::EdgeQuery twins{edge.from, edge.label, graph::Direction::Out, false, edge.to};
       if (edge.deleted || std::ranges::none_of(graph.edges(twins), [&](const graph::Edge* twin) {
@@ -186,10 +209,10 @@ void move_edges(graph::Workspace& graph, const MovedLink& link,
   }
 }
 
-void migrate_batch(Session& session, const Migration& migration,
+void migrate_batch(Session& session, const types::Registry& next, const Migration& migration,
                    std::span<const graph::VertexId> ids) {
   Arena arena;
-  Editor editor(session, arena);
+  Editor editor(session, arena, &next);
   editor.graph().load_records(ids);
   reindex(editor, migration, ids);
   for (const MovedLink& link : migration.moved) move_edges(editor.graph(), link, ids);
@@ -243,7 +266,7 @@ void migrate_instances(Session& session, const types::Registry& next) {
     const Migration migration = compare(before, *after);
     if (!migration.is_needed()) continue;
     scan_type(session, before, [&](std::span<const graph::VertexId> ids) {
-      migrate_batch(session, migration, ids);
+      migrate_batch(session, next, migration, ids);
       return true;
     });
   }

@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
+#include "metagraph/catalog/document_tags.h"
 #include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/link_writer.h"
 #include "metagraph/catalog/records.h"
@@ -28,6 +29,8 @@ struct Work {
   std::pmr::vector<const Record*> targets;  // One per reference.
   const Record* record = nullptr;
   Effect effect = Effect::Unchanged;
+  bool takes_tags = false;
+  bool lacks_copies = false;
   Bytes identified;  // The record's attributes once all entities have their unique values.
 };
 
@@ -56,7 +59,7 @@ class UpsertPlanner {
     // References are tried before any name changes, and again once all the entities exist.
     const bool accepted = for_each(&UpsertPlanner::resolve) && for_each(&UpsertPlanner::identify) &&
                           for_each(&UpsertPlanner::resolve_finally) &&
-                          for_each(&UpsertPlanner::write_record) && write_links();
+                          for_each(&UpsertPlanner::write_record) && write_tags() && write_links();
     if (accepted) finish();
     return std::move(plan_);
   }
@@ -299,7 +302,7 @@ class UpsertPlanner {
     save(work, record);
 
     for (const std::string_view key : input.misspelt_keys) omissions_.attributes.add(type, key);
-    omissions_.classifications |= input.has_classifications && (is_new || is_import);
+    work.takes_tags = is_import || (is_new && !input.tags.empty());
     for (const json::Member& member : input.relationship_attributes.members()) {
       const types::Attribute* attribute = type.attribute(member.key);
       if (attribute == nullptr || attribute->links.empty())
@@ -387,6 +390,31 @@ class UpsertPlanner {
     if (system.update_time) record.updated = {*system.update_time, system.updated_by};
   }
 
+  bool write_tags() {
+    std::vector<Work*> senders;
+    std::vector<DocumentTags::Entity> entities;
+    for (Work& work : work_) {
+      if (!work.takes_tags) continue;
+      senders.push_back(&work);
+      entities.push_back({work.record, work.item.input});
+    }
+    DocumentTags tags(editor_, options_.is_import, omissions_);
+    tags.load(entities);
+    const auto note = [](Work& work, bool changed) {
+      if (changed && work.effect == Effect::Unchanged) work.effect = Effect::Updated;
+    };
+    for (std::size_t i = 0; i < senders.size(); ++i) {
+      try_step(*senders[i], [&] { note(*senders[i], tags.write_own(entities[i])); });
+    }
+    for (std::size_t i = 0; options_.is_import && i < senders.size(); ++i) {
+      const auto [any_new, skipped] = tags.restore_copies(entities[i]);
+      note(*senders[i], any_new);
+      senders[i]->lacks_copies = skipped > 0;
+      plan_.skipped_references += skipped;
+    }
+    return plan_.rejections.empty();
+  }
+
   LinkValue link_value(const Work& work, const SentLink& sent) const {
     const types::Attribute& attribute =
         *editor_.type_of(*work.record).attribute(sent.attribute->name());
@@ -438,7 +466,8 @@ class UpsertPlanner {
     for (const Work& work : work_) {
       if (work.effect == Effect::Updated) stamp(work);
       plan_.written[work.request].push_back(
-          {work.record, work.effect, std::ranges::count(work.targets, nullptr) > 0});
+          {work.record, work.effect,
+           work.lacks_copies || std::ranges::count(work.targets, nullptr) > 0});
       const std::string_view sent = work.item.input->guid;
       if (!sent.empty() && !work.item.twin && work.item.guid != work.record->guid) {
         plan_.mutations.assignments.emplace_back(sent, work.record->guid);

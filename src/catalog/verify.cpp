@@ -6,7 +6,9 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/lookup.h"
+#include "metagraph/catalog/verify_tags.h"
 #include "metagraph/graph/cells.h"
+#include "metagraph/graph/tag_cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/kcv/scan.h"
 #include "metagraph/types/value_json.h"
@@ -116,7 +118,9 @@ class Batch {
     }
     const VertexId id{Guid::from_bytes(entry.at.key)};
     subject_.vertex = id;
-    if (kind != CellKind::Record) {
+    if (kind == CellKind::Tag) {
+      add_tag({id, graph::decode_tag_column(entry.at.column)}, entry.value);
+    } else if (kind != CellKind::Record) {
       add_edge(id, entry);
     } else if (const std::optional<VertexId> target = graph::decode_alias(entry.value)) {
       expect_record(
@@ -173,6 +177,36 @@ class Batch {
     }
   }
 
+  void add_tag(const graph::Holding& holding, Bytes value) {
+    const types::Type& type = types_.at(holding.tag.type);
+    expect_entry(StoreId::Index, {graph::listing_address(holding, arena_)}, "index",
+                 cat("the index does not list the entity's tag ", type.name()));
+    if (!holding.is_direct()) {
+      expect_record(holding.holder, nullptr, "tag",
+                    cat("a copy of the tag ", type.name(), " belongs to no entity"));
+      const auto spreads = [tag = holding.tag](kcv::Slice cells) {
+        return !cells.empty() && graph::decode_tagging(tag, cells[0].value).spreads();
+      };
+      expect(StoreId::Edges, holding_query(graph::Holding::direct(holding.tag)), spreads, "tag",
+             cat("the source of a copy does not spread the tag ", type.name()));
+      return;
+    }
+    const graph::Tagging tagging = graph::decode_tagging(holding.tag, value);
+    json::Object attributes(arena_);
+    types::add_attributes(attributes, type, tagging.attributes, types_.symbols(), arena_);
+    if (tagging.source_state == graph::SourceState::Purged) return;
+    const auto agrees = [tagging](const Record& record) {
+      return record.guid == tagging.source_guid &&
+             record.deleted == (tagging.source_state == graph::SourceState::Deleted);
+    };
+    expect_record(holding.holder, agrees, "tag",
+                  cat("the tag ", type.name(), " and its source disagree"));
+  }
+
+  kcv::SliceQuery holding_query(const graph::Holding& holding) {
+    return graph::one_cell(graph::holding_address(holding, arena_), arena_);
+  }
+
   void add_index_cell(const kcv::Entry& entry) {
     const kcv::Cell cell{entry.at.column, entry.value};
     if (entry.at.key == graph::definition_listing_query().key) {
@@ -181,6 +215,11 @@ class Batch {
              exists, "index", "a listed type has no definition");
     } else if (const std::optional<Guid> guid = graph::indexed_edge(entry.at.key)) {
       add_edge_guid(*guid, graph::decode_edge_guid_entry(cell));
+    } else if (const std::optional<graph::Symbol> tag = graph::listed_tag_type(entry.at.key)) {
+      const graph::Holding holding = graph::decode_listing(*tag, cell.column);
+      subject_.vertex = holding.holder;
+      expect(StoreId::Edges, holding_query(holding), exists, "index",
+             "the index lists a tag that the entity lacks");
     } else {
       add_holder(entry.at.key, graph::decode_holder(cell));
     }
@@ -258,6 +297,7 @@ void verify(Session& session, const FaultVisitor& report) {
       return true;
     });
   }
+  verify_propagation(session, report);
   verify_log(session.store(), report);
 }
 

@@ -6,6 +6,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/formats/entity_json.h"
+#include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
 
@@ -45,7 +46,12 @@ class SideWriter {
       return side.definition.empty() ? json::Value() : json::parse(side.definition, arena_);
     }
     json::Object out(arena_);
-    if (event.action == Action::LabelsAdded || event.action == Action::LabelsDeleted) {
+    if (side.tagging) {
+      const json::Value attributes = differing(side.tagging->attributes, {}, 1).value();
+      out.add(
+          "classifications",
+          json::Array(arena_).add(write_tag(*side.tagging, attributes, types_, arena_)).value());
+    } else if (event.action == Action::LabelsAdded || event.action == Action::LabelsDeleted) {
       add_extra(out, "labels", extra::kLabels, side, other);
     } else if (event.action == Action::BusinessAttributesUpdated) {
       add_extra(out, "businessAttributes", extra::kBusinessAttributes, side, other);
@@ -66,6 +72,9 @@ class SideWriter {
       out.add("isIncomplete", json::Value::boolean(record.incomplete));
     }
     add_extra(out, "customAttributes", extra::kCustomAttributes, side, other);
+    if (extra_of(side, extra::kTagBlocks) != extra_of(other, extra::kTagBlocks)) {
+      out.add("blockedPropagatedClassifications", write_blocks(record.extras, types_, arena_));
+    }
     const json::Object attributes = differing(record.attributes, rival.attributes, 1);
     if (!attributes.empty()) out.add("attributes", attributes.value());
   }
@@ -139,6 +148,8 @@ class SideWriter {
     }
     if (action == Action::RelationshipUpdated) {
       out.add("propagateTags", types::name_of(edge.propagation));
+      const json::Value blocks = write_blocks(edge.extras, types_, arena_);
+      if (!blocks.elements().empty()) out.add("blockedPropagatedClassifications", blocks);
     }
     return out.value();
   }

@@ -7,6 +7,8 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/request.h"
+#include "metagraph/formats/json_fields.h"
+#include "metagraph/formats/tag_json.h"
 
 namespace metagraph::formats {
 namespace {
@@ -52,39 +54,6 @@ void note_misspelt_keys(json::Value object, EntityInput& input) {
   }
 }
 
-[[noreturn]] void reject(std::string_view field, json::Value value, std::string_view expected) {
-  throw Error(Code::InvalidParameters,
-              cat(in_quotes(field), " is ", json::excerpt(value), ", which is not ", expected));
-}
-
-// Each of these reads a field that may be null or absent.
-
-json::Value object_in(json::Value owner, std::string_view field) {
-  const json::Value value = owner[field];
-  if (!value.is_null() && !value.is_object()) reject(field, value, "an object");
-  return value;
-}
-
-json::Value array_in(json::Value owner, std::string_view field) {
-  const json::Value value = owner[field];
-  if (!value.is_null() && !value.is_array()) reject(field, value, "an array");
-  return value;
-}
-
-std::string_view text_in(json::Value owner, std::string_view field) {
-  const json::Value value = owner[field];
-  if (!value.is_null() && !value.is_string() && value.kind() != json::Kind::Number) {
-    reject(field, value, "a string");
-  }
-  return value.text();
-}
-
-std::optional<std::int64_t> integer_in(json::Value owner, std::string_view field) {
-  const json::Value value = owner[field];
-  if (!value.is_null() && !value.integer()) reject(field, value, "an integer");
-  return value.integer();
-}
-
 catalog::SystemFields read_system_fields(json::Value entity) {
   const std::string_view status = text_in(entity, "status");
   if (!status.empty() && status != "ACTIVE" && status != "DELETED" && status != "PURGED") {
@@ -116,7 +85,7 @@ EntityInput read_entity(json::Value entity, bool needs_type) {
     input.labels = array_in(entity, "labels");
     input.custom_attributes = object_in(entity, "customAttributes");
     input.business_attributes = object_in(entity, "businessAttributes");
-    input.has_classifications = !array_in(entity, "classifications").elements().empty();
+    input.tags = read_tags(array_in(entity, "classifications"));
     input.version = integer_in(entity, "version").value_or(0);
     input.system = read_system_fields(entity);
     if (needs_type && input.type_name.empty()) {
@@ -196,6 +165,10 @@ catalog::RelationshipInput read_relationship(json::Value document) {
     }
   }
   input.version = integer_in(source, "version").value_or(0);
+  if (const json::Value blocked = array_in(source, "blockedPropagatedClassifications");
+      !blocked.is_null()) {
+    input.blocked = read_tags(blocked);
+  }
   return input;
 }
 

@@ -1,7 +1,9 @@
 #include "metagraph/formats/entity_json.h"
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
 #include "metagraph/types/value_json.h"
@@ -47,6 +49,7 @@ json::Value link_value(const LinkContent& content, Arena& arena, Write write) {
 
 json::Value EntityWriter::one(const catalog::Entities& entities,
                               const catalog::ReadOptions& options) {
+  load_tags(entities);
   return json::Object(arena_)
       .add("entity", full(entities.requested.front(), options))
       .add("referredEntities", referred(entities, options))
@@ -55,12 +58,21 @@ json::Value EntityWriter::one(const catalog::Entities& entities,
 
 json::Value EntityWriter::many(const catalog::Entities& entities,
                                const catalog::ReadOptions& options) {
+  load_tags(entities);
   json::Array requested(arena_);
   for (const catalog::Entity& entity : entities.requested) requested.add(full(entity, options));
   return json::Object(arena_)
       .add("entities", requested.value())
       .add("referredEntities", referred(entities, options))
       .value();
+}
+
+void EntityWriter::load_tags(const catalog::Entities& entities) {
+  std::vector<const Record*> records;
+  for (const auto* list : {&entities.requested, &entities.owned}) {
+    for (const catalog::Entity& entity : *list) records.push_back(entity.record);
+  }
+  marks_.load(records, catalog::MarkReader::Terms::Left);
 }
 
 json::Value EntityWriter::referred(const catalog::Entities& entities,
@@ -129,6 +141,7 @@ json::Object EntityWriter::system_fields(const Record& record, const graph::Stam
       .add("isIncomplete", json::Value::boolean(record.incomplete))
       .add("version", json::integer(record.version, arena_))
       .add("labels", labels(record))
+      .add_if_set("classifications", write_tags(marks_.of(record.id).tags, types_, arena_))
       .add_if_set("customAttributes", stored(extra::kCustomAttributes))
       .add_if_set("homeId", stored(extra::kHomeId))
       .add_if_set("isProxy", stored(extra::kIsProxy))
@@ -210,6 +223,39 @@ json::Value EntityWriter::related_object(const Related& related) {
       .value();
 }
 
+void EntityWriter::load_headers(std::span<const Record> records) {
+  std::vector<const Record*> pointers;
+  for (const Record& record : records) pointers.push_back(&record);
+  marks_.load(pointers, catalog::MarkReader::Terms::Read);
+}
+
+void EntityWriter::add_marks(json::Object& header, const catalog::Marks& marks) {
+  if (marks.tags.empty() && marks.terms.empty()) {
+    const json::Value none = json::Value::array({});
+    header.add("classificationNames", none).add("meaningNames", none).add("meanings", none);
+    return;
+  }
+  json::Array tag_names(arena_);
+  for (const catalog::HeldTag& tag : marks.tags) {
+    if (tag.is_shown) tag_names.add(json::Value::string(types_.at(tag.tagging->id.type).name()));
+  }
+  json::Array term_names(arena_);
+  json::Array terms(arena_);
+  for (const auto& [edge, term] : marks.terms) {
+    const json::Value name = text_or_null(catalog::name_of(types_.at(term.type), term));
+    json::Object meaning(arena_);
+    for (const auto& [key, value] : relationship_attributes(edge).members())
+      meaning.add_if_set(key, value);
+    meaning.add("termGuid", json::guid(term.guid, arena_))
+        .add("relationGuid", json::guid(edge.guid, arena_));
+    terms.add(meaning.add_if_set("displayText", name).value());
+    term_names.add(name);
+  }
+  header.add("classificationNames", tag_names.value())
+      .add("meaningNames", term_names.value())
+      .add("meanings", terms.value());
+}
+
 json::Value EntityWriter::header(const Record& record) {
   checkpoint();
   const types::Type& type = types_.at(record.type);
@@ -218,18 +264,15 @@ json::Value EntityWriter::header(const Record& record) {
     const json::Value value = value_of(record, *attribute);
     attributes.add(attribute->name(), value.is_null() ? json::Value::string("") : value);
   }
-  const json::Value none = json::Value::array({});
-  return json::Object(arena_, 10)
-      .add("typeName", type.name())
+  json::Object out(arena_, 10);
+  add_marks(out, marks_.of(record.id));
+  return out.add("typeName", type.name())
       .add("guid", json::guid(record.guid, arena_))
       .add("status", status_of(record.deleted))
       .add("attributes", attributes.value())
       .add_if_set("displayText", text_or_null(catalog::display_text(type, record)))
       .add("isIncomplete", json::Value::boolean(record.incomplete))
       .add("labels", labels(record))
-      .add("classificationNames", none)
-      .add("meaningNames", none)
-      .add("meanings", none)
       .value();
 }
 
@@ -241,6 +284,9 @@ json::Value EntityWriter::headers(std::span<const Record> records) {
 }
 
 json::Value EntityWriter::mutations(const catalog::Mutations& mutations) {
+  // As in Atlas, the header of a new entity has no tags or terms yet.
+  load_headers(mutations.updated);
+  load_headers(mutations.deleted);
   const json::Value updated = headers(mutations.updated);
   json::Object mutated(arena_);
   mutated.add_if_set("CREATE", headers(mutations.created))
@@ -268,6 +314,28 @@ json::Value EntityWriter::relationship_attributes(const graph::Edge& edge) {
   return out.value();
 }
 
+void EntityWriter::add_crossing_tags(json::Object& out, const catalog::Relationship& relationship) {
+  const graph::Edge& edge = relationship.edge;
+  json::Array crossing(arena_);
+  json::Array blocked(arena_);
+  std::set<graph::TagId> met;
+  for (const graph::Direction direction : {graph::Direction::Out, graph::Direction::In}) {
+    if (!catalog::carries_tags(edge, direction)) continue;
+    const Record& near = direction == graph::Direction::Out ? relationship.from : relationship.to;
+    marks_.load(std::array{&near}, catalog::MarkReader::Terms::Left);
+    for (const catalog::HeldTag& tag : marks_.of(near.id).tags) {
+      const graph::TagId& id = tag.tagging->id;
+      if (!tag.tagging->spreads()) continue;
+      const bool is_blocked = graph::is_blocked(edge.extras, id);
+      if ((is_blocked || !graph::is_blocked(near.extras, id)) && met.insert(id).second) {
+        (is_blocked ? blocked : crossing).add(write_tag(*tag.tagging, types_, arena_));
+      }
+    }
+  }
+  out.add("propagatedClassifications", crossing.value())
+      .add("blockedPropagatedClassifications", blocked.value());
+}
+
 json::Value EntityWriter::relationship(const catalog::Relationship& relationship) {
   const graph::Edge& edge = relationship.edge;
   json::Object out(arena_, 16);
@@ -280,9 +348,8 @@ json::Value EntityWriter::relationship(const catalog::Relationship& relationship
       .add("propagateTags", types::name_of(edge.propagation))
       .add("status", status_of(edge.deleted))
       .add("version", json::integer(edge.version, arena_))
-      .add("provenanceType", json::Value::number("0"))
-      .add("propagatedClassifications", json::Value::array({}))
-      .add("blockedPropagatedClassifications", json::Value::array({}));
+      .add("provenanceType", json::Value::number("0"));
+  add_crossing_tags(out, relationship);
   add_stamps(out, edge.created, edge.updated);
   return out.value();
 }
@@ -292,6 +359,7 @@ json::Value EntityWriter::with_ext_info(const catalog::Relationship& relationshi
   out.add("relationship", this->relationship(relationship));
   if (!extended) return out.value();
   json::Object ends(arena_);
+  load_headers(std::array{relationship.from, relationship.to});
   for (const Record* end : {&relationship.from, &relationship.to}) {
     ends.add(arena_.copy(end->guid.to_string()), header(*end));
   }

@@ -6,9 +6,11 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/marks.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/property_key.h"
+#include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/reader.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
@@ -38,6 +40,7 @@ class VertexWriter {
   VertexWriter(catalog::Session& session, const catalog::Entity& entity, Arena& arena)
       : types_(session.types()),
         reader_(session.store(), arena),
+        marks_(session, arena),
         entity_(entity),
         record_(*entity.record),
         arena_(arena) {}
@@ -54,6 +57,7 @@ class VertexWriter {
     if (record_.incomplete) vertex.properties.add("__isIncomplete", json::Value::number("1"));
     add_extras(vertex.properties, type);
     add_stored_edges(vertex.edges);
+    add_tags(vertex);
     return finish(vertex).add("id", json::guid(record_.id.first_guid, arena_)).value();
   }
 
@@ -170,6 +174,7 @@ class VertexWriter {
     if (const json::Value custom = stored(extra::kCustomAttributes); !custom.is_null()) {
       properties.add("__customAttributes", arena_.copy(json::dump(custom)));
     }
+    add_blocks(properties, record_.extras);
     std::string labels;
     for (const json::Value label : stored(extra::kLabels).elements())
       labels += cat('|', label.text());
@@ -177,6 +182,48 @@ class VertexWriter {
     catalog::for_each_business_metadata(type, record_, [&](std::string_view, const auto& values) {
       for (const auto& [attribute, value] : values) add_property(properties, *attribute, value);
     });
+  }
+
+  void add_tags(Vertex& vertex) {
+    marks_.load(std::array{&record_}, catalog::MarkReader::Terms::Left);
+    for (const bool direct : {true, false}) {
+      json::Array names(arena_);
+      std::string joined;
+      for (const auto& [tagging, is_direct, is_shown] : marks_.of(record_.id).tags) {
+        if (!is_shown || is_direct != direct) continue;
+        const types::Type& type = types_.at(tagging->id.type);
+        names.add(json::Value::string(type.name()));
+        joined += cat('|', type.name());
+        json::Object properties(arena_);
+        add_state(properties, record_.deleted, tagging->created, tagging->updated);
+        properties.add("__name", type.name()).add("__isPropagated", json::Value::boolean(!direct));
+        vertex.edges.add(edge_json("classifiedAs", graph::Direction::Out, properties.value(), type,
+                                   tag_vertex(*tagging, type)));
+      }
+      if (names.empty()) continue;
+      vertex.properties.add(direct ? "__traitNames" : "__propagatedTraitNames", names.value())
+          .add(direct ? "__classificationNames" : "__propagatedClassificationNames",
+               arena_.copy(joined + '|'));
+    }
+  }
+
+  json::Value tag_vertex(const graph::Tagging& tagging, const types::Type& type) {
+    Vertex vertex = start(type, tagging.attributes, 1);
+    add_state(vertex.properties, false, tagging.created, tagging.updated);
+    vertex.properties.add("__entityGuid", json::guid(tagging.source_guid, arena_))
+        .add("__entityStatus", status_of(tagging.source_state))
+        .add("__propagate", json::Value::boolean(tagging.propagates))
+        .add("__removePropagations", json::Value::boolean(tagging.leaves_with_source));
+    if (!tagging.periods.empty()) {
+      vertex.properties.add("__validityPeriods",
+                            arena_.copy(json::dump(types::plain_json(tagging.periods, arena_))));
+    }
+    return finish(vertex).value();
+  }
+
+  void add_blocks(json::Object& properties, Bytes extras) {
+    const json::Value blocks = write_blocks(extras, types_, arena_);
+    if (!blocks.elements().empty()) properties.add("blockedPropagatedClassifications", blocks);
   }
 
   void add_stored_edges(json::Array& out) {
@@ -225,6 +272,7 @@ class VertexWriter {
         .add("__version", json::integer(edge.version, arena_))
         .add("__provenanceType", json::Value::number("0"))
         .add("tagPropagation", types::name_of(edge.propagation));
+    add_blocks(properties, edge.extras);
     for (const Attribute& attribute : type.attributes) {
       const Bytes value = graph::find_field(edge.attributes, attribute.symbol);
       if (!value.empty()) add_property(properties, attribute, value);
@@ -234,6 +282,7 @@ class VertexWriter {
 
   const types::Registry& types_;
   graph::Reader reader_;
+  catalog::MarkReader marks_;
   const catalog::Entity& entity_;
   const Record& record_;
   Arena& arena_;

@@ -23,9 +23,10 @@ traversal::LineageDirection read_lineage_direction(std::string_view text) {
               cat("direction is ", in_quotes(text), ", not INPUT, OUTPUT or BOTH"));
 }
 
-json::Value write_lineage(const traversal::Lineage& lineage, const types::Registry& types,
+json::Value write_lineage(const traversal::Lineage& lineage, catalog::Session& session,
                           Arena& arena) {
-  EntityWriter writer(types, arena);
+  EntityWriter writer(session, arena);
+  writer.load_headers(lineage.entities);
   json::Object headers(arena, lineage.entities.size());
   std::pmr::vector<json::Value> guids(&arena);
   guids.reserve(lineage.entities.size());

@@ -58,13 +58,6 @@ unsigned flag_if(bool condition, unsigned flag) { return condition ? flag : 0; }
 
 Guid read_guid(ByteReader& reader) { return Guid::from_bytes(reader.take(Guid::kSize)); }
 
-void put_stamp(std::string& out, const Stamp& stamp) {
-  put_signed(out, stamp.at);
-  put_sized(out, stamp.by);
-}
-
-Stamp read_stamp(ByteReader& reader) { return {reader.signed_varint(), reader.sized()}; }
-
 void put_hash(std::string& out, Bytes bytes) {
   const Digest digest = stable_hash(bytes);
   put_ordered(out, digest.low);
@@ -99,10 +92,18 @@ Guid read_edge_guid(ByteReader& reader, unsigned flags, const Edge& edge) {
 
 }  // namespace
 
+void put_stamp(std::string& out, const Stamp& stamp) {
+  put_signed(out, stamp.at);
+  put_sized(out, stamp.by);
+}
+
+Stamp read_stamp(ByteReader& reader) { return {reader.signed_varint(), reader.sized()}; }
+
 CellKind kind_of(Bytes column) {
   if (column == kRecordColumn) return CellKind::Record;
   if (column.starts_with(kActiveEdges)) return CellKind::ActiveEdge;
   if (column.starts_with(kDeletedEdges)) return CellKind::DeletedEdge;
+  if (column.starts_with(kTagColumns)) return CellKind::Tag;
   return column.starts_with(kTombstones) ? CellKind::Tombstone : CellKind::Unknown;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <utility>
+
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/graph/cells.h"
@@ -19,27 +21,38 @@ constexpr Bytes kImagePieces = "i";
 constexpr char kChangeVersion = 1;
 constexpr std::size_t kPieceSize = std::size_t{1} << 20U;
 
-enum EventFlag : unsigned { EventDeleted = 1, EventHasOwnGuid = 2, EventHasName = 4 };
+enum EventFlag : unsigned {
+  EventDeleted = 1,
+  EventHasOwnGuid = 2,
+  EventHasName = 4,
+  EventHasNewTag = 8
+};
 
 std::string encode_events(const LoggedChange& change) {
   std::string out{kChangeVersion, static_cast<char>(change.origin)};
   put_signed(out, change.byline.at);
   put_sized(out, change.byline.role);
   put_sized(out, change.byline.label);
+  TagId tag;
   for (const Event& event : change.events) {
+    const bool new_tag = event.is_about_tag() && std::exchange(tag, event.tag) != event.tag;
     const bool own_guid = event.guid != event.vertex.first_guid;
     out += static_cast<char>(event.action);
     put_varint(out, (event.deleted ? EventDeleted : 0U) | (own_guid ? EventHasOwnGuid : 0U) |
-                        (event.qualified_name ? EventHasName : 0U));
+                        (event.qualified_name ? EventHasName : 0U) |
+                        (new_tag ? EventHasNewTag : 0U));
     out += event.vertex.bytes();
     if (own_guid) out += event.guid.bytes();
     put_symbol(out, event.type);
     if (event.qualified_name) put_sized(out, *event.qualified_name);
+    if (!new_tag) continue;
+    put_symbol(out, tag.type);
+    out += tag.source.bytes();
   }
   return out;
 }
 
-Event read_event(ByteReader& reader) {
+Event read_event(ByteReader& reader, TagId& tag) {
   Event event{static_cast<Action>(reader.byte())};
   if (event.action > kLastAction) throw_damaged("a change has an unknown action");
   const std::uint64_t flags = reader.varint();
@@ -48,6 +61,9 @@ Event read_event(ByteReader& reader) {
   event.type = read_symbol(reader);
   event.deleted = (flags & EventDeleted) != 0;
   if ((flags & EventHasName) != 0) event.qualified_name = reader.sized();
+  if ((flags & EventHasNewTag) != 0)
+    tag = {read_symbol(reader), {Guid::from_bytes(reader.take(Guid::kSize))}};
+  if (event.is_about_tag()) event.tag = tag;
   return event;
 }
 
@@ -58,9 +74,9 @@ LoggedChange decode_events(Bytes bytes) {
   change.origin = static_cast<Origin>(reader.byte());
   if (change.origin > Origin::Raw) throw_damaged("a change has an unknown origin");
   change.byline = {reader.signed_varint(), reader.sized(), reader.sized()};
-  while (!reader.done()) {
+  for (TagId tag; !reader.done();) {
     checkpoint();
-    change.events.push_back(read_event(reader));
+    change.events.push_back(read_event(reader, tag));
   }
   return change;
 }

@@ -33,6 +33,11 @@ Workspace::VertexState& Workspace::vertex(const VertexId& id) {
   return *vertices_[number];
 }
 
+const Workspace::VertexState* Workspace::known_vertex(const VertexId& id) const {
+  const std::optional<Number> number = numbers_.find(id);
+  return number ? vertices_[*number] : nullptr;
+}
+
 // A free unique value that the plan takes is checked by its claim. If another type has taken the
 // value meanwhile, one order of the two writers gives the same result.
 const kcv::ReadSet& Workspace::reads_to_check() {
@@ -93,6 +98,22 @@ const Record& Workspace::record(const VertexId& id) {
   if (!state.record_loaded) load_records({&id, 1});
   if (state.current == nullptr) throw_missing_record(id);
   return *state.current;
+}
+
+const Record* Workspace::known_record(const VertexId& id) const {
+  const VertexState* state = known_vertex(id);
+  if (state == nullptr) return nullptr;
+  return state->current != nullptr ? state->current : state->stored;
+}
+
+bool Workspace::is_new(const VertexId& id) const {
+  const VertexState* state = known_vertex(id);
+  return state != nullptr && state->stored == nullptr && state->current != nullptr;
+}
+
+bool Workspace::is_generated(const VertexId& id) const {
+  const VertexState* state = known_vertex(id);
+  return state != nullptr && state->generated;
 }
 
 const Record& Workspace::create(Record record, std::optional<Guid> guid) {
@@ -333,6 +354,18 @@ void Workspace::update_edge(const Edge& edge, const Edge& changed) {
 
 void Workspace::remove_edge(const Edge& edge) {
   static_cast<EdgeState&>(const_cast<Edge&>(edge)).removed = true;
+}
+
+std::vector<Workspace::EdgeChange> Workspace::changed_carriers() const {
+  std::vector<EdgeChange> changes;
+  for (const EdgeState* edge : edges_) {
+    const bool carries =
+        edge->propagation != Propagation::None ||
+        (edge->stored != nullptr && edge->stored->propagation != Propagation::None);
+    if (carries && edge->differs())
+      changes.push_back({edge->stored, edge->removed ? nullptr : edge});
+  }
+  return changes;
 }
 
 bool Workspace::edges_differ(const VertexId& id, Symbol label, Direction direction) {

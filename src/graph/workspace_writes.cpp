@@ -76,10 +76,7 @@ class Workspace::Collector {
   Number number_of(const VertexId& id) const { return workspace_.numbers_.find(id).value(); }
 
   // Nobody else can know of a vertex that this plan makes, or wins the claim to.
-  bool is_new(const VertexId& id) const {
-    const VertexState& vertex = *workspace_.vertices_[number_of(id)];
-    return vertex.stored == nullptr && vertex.current != nullptr;
-  }
+  bool is_new(const VertexId& id) const { return workspace_.is_new(id); }
 
   void erase_old(const VertexState& vertex) {
     checkpoint();

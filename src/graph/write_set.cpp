@@ -38,7 +38,16 @@ bool WriteSet::excludes_linkers() const {
   });
 }
 
-void WriteSet::take_locks(kcv::Store& store) const { store.lock(StoreId::Edges, locks_); }
+// Two writers that each took a weak lock first would deadlock on the strong one.
+void WriteSet::take_locks(kcv::Store& store) {
+  std::ranges::stable_sort(locks_, [](const kcv::Lock& a, const kcv::Lock& b) {
+    checkpoint();
+    return std::tie(a.at, b.mode) < std::tie(b.at, a.mode);
+  });
+  const auto same_cell = [](const kcv::Lock& a, const kcv::Lock& b) { return a.at == b.at; };
+  locks_.erase(std::unique(locks_.begin(), locks_.end(), same_cell), locks_.end());
+  store.lock(StoreId::Edges, locks_);
+}
 
 bool WriteSet::claim(kcv::Store& store, kcv::ChangeId change) const {
   const std::vector<kcv::Entry>& edges = changes(StoreId::Edges).claimed;

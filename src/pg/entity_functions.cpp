@@ -28,7 +28,7 @@ void mutate(Call& call, Level level, Change change) {
     Omissions omissions;
     const Mutations mutations = change(session, omissions);
     warn_of(omissions);
-    call.set_result(EntityWriter(session.types(), call.arena()).mutations(mutations));
+    call.set_result(EntityWriter(session, call.arena()).mutations(mutations));
   });
 }
 
@@ -44,7 +44,7 @@ void get(Call& call, std::span<const Guid> guids, decltype(&EntityWriter::one) w
     const catalog::ReadOptions options{call.boolean(1), call.boolean(2)};
     const catalog::Entities entities =
         catalog::read_entities(session, guids, options, call.arena());
-    call.set_result((EntityWriter(session.types(), call.arena()).*write)(entities, options));
+    call.set_result((EntityWriter(session, call.arena()).*write)(entities, options));
   });
 }
 
@@ -162,7 +162,7 @@ METAGRAPH_FUNCTION(list_entities) {
         call.add_row({record.guid, std::string_view(type.name()),
                       catalog::qualified_name(type, record), catalog::name_of(type, record),
                       formats::status_of(record.deleted),
-                      EntityWriter(session.types(), arena).attributes(record), record.incomplete,
+                      EntityWriter(session, arena).attributes(record), record.incomplete,
                       Instant::from_ms(record.created.at), record.created.by,
                       Instant::from_ms(record.updated.at), record.updated.by});
         return true;

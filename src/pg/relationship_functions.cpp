@@ -20,7 +20,7 @@ void write(Call& call, decltype(catalog::create_relationship) change) {
     const Relationship written =
         change(session, formats::read_relationship(call.json(0)), omissions, call.arena());
     warn_of(omissions);
-    call.set_result(EntityWriter(session.types(), call.arena()).relationship(written));
+    call.set_result(EntityWriter(session, call.arena()).relationship(written));
   });
 }
 
@@ -33,7 +33,7 @@ METAGRAPH_FUNCTION(update_relationship) { write(call, catalog::update_relationsh
 METAGRAPH_FUNCTION(delete_relationship) {
   writing(call.tenant(), [&](Session& session) {
     const Relationship deleted = catalog::delete_relationship(session, call.guid(0), call.arena());
-    call.set_result(EntityWriter(session.types(), call.arena()).relationship(deleted));
+    call.set_result(EntityWriter(session, call.arena()).relationship(deleted));
   });
 }
 
@@ -41,8 +41,7 @@ METAGRAPH_FUNCTION(get_relationship) {
   if (call.is_null(0)) return;
   reading(call.tenant(), [&](Session& session) {
     const Relationship found = catalog::read_relationship(session, call.guid(0), call.arena());
-    call.set_result(
-        EntityWriter(session.types(), call.arena()).with_ext_info(found, call.boolean(1)));
+    call.set_result(EntityWriter(session, call.arena()).with_ext_info(found, call.boolean(1)));
   });
 }
 
@@ -59,7 +58,7 @@ METAGRAPH_FUNCTION(list_relationships) {
                       catalog::qualified_name(type, from), to.guid,
                       catalog::qualified_name(types.at(to.type), to),
                       formats::status_of(edge.deleted), types::name_of(edge.propagation),
-                      EntityWriter(types, arena).relationship_attributes(edge),
+                      EntityWriter(session, arena).relationship_attributes(edge),
                       Instant::from_ms(edge.created.at), edge.created.by});
         return true;
       });

@@ -10,6 +10,7 @@
 #include "metagraph/pg/fence.h"
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
+#include "metagraph/pg/text_rules.h"
 #include "metagraph/pg/worker_board.h"
 
 namespace metagraph::pg {
@@ -104,6 +105,12 @@ class TenantSession final : public TableSession {
 
   graph::GuidMaker guid_maker() override {
     return {started_ / 1000, pg_prng_uint64(&pg_global_prng_state)};
+  }
+
+  bool knows_time_zone(std::string_view name) override { return pg::knows_time_zone(name); }
+
+  bool matches_pattern(std::string_view pattern, std::string_view text) override {
+    return pg::matches_pattern(pattern, text);
   }
 
   bool attempt(catalog::Contention contention, const std::function<bool()>& steps) override {
@@ -247,7 +254,6 @@ void warn_of(const catalog::Omissions& omissions) {
     warn(cat("ignored attributes that type ", in_quotes(type), " does not have: ", listed,
              names.has_more ? " and more" : ""));
   }
-  if (omissions.classifications) warn("ignored classifications, which this release does not store");
 }
 
 }  // namespace metagraph::pg

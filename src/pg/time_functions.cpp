@@ -34,7 +34,8 @@ void add_entry(Call& call, Session& session, const Entry& entry, std::string_vie
        of_entity(event.guid),
        event.type == graph::Symbol::None ? Field() : session.types().symbols().name(event.type),
        event.qualified_name, of_entity(formats::status_of(event.deleted)),
-       unless_empty(byline.label), rest...});
+       unless_empty(byline.label),
+       event.is_about_tag() ? session.types().symbols().name(event.tag.type) : Field(), rest...});
 }
 
 template <typename... Rest>

@@ -75,7 +75,7 @@ METAGRAPH_FUNCTION(lineage) {
   reading(call.tenant(), [&](Session& session) {
     const traversal::Lineage lineage =
         traversal::read_lineage(session, call.guid(0), direction, depth, call.arena());
-    call.set_result(formats::write_lineage(lineage, session.types(), call.arena()));
+    call.set_result(formats::write_lineage(lineage, session, call.arena()));
   });
 }
 

@@ -105,6 +105,10 @@ class MemorySession final : public catalog::Session {
   const types::Registry& types() override { return *types_; }
   graph::Byline byline() override { return {++clock_ * 1000, "tester"}; }
   graph::GuidMaker guid_maker() override { return {++clock_, 0}; }
+  bool knows_time_zone(std::string_view name) override { return name == "UTC"; }
+  bool matches_pattern(std::string_view pattern, std::string_view text) override {
+    return pattern == text;
+  }
   bool attempt(catalog::Contention /*contention*/, const std::function<bool()>& steps) override {
     if (const auto other_writer = std::exchange(before_next_attempt, nullptr)) other_writer();
     return steps();

@@ -17,6 +17,7 @@ namespace metagraph {
   X(MandatoryAttributeAdded,     "400-00-00C", "0A000", 400) \
   X(AttributeDropped,            "400-00-00D", "0A000", 400) \
   X(SupertypeDropped,            "400-00-00E", "0A000", 400) \
+  X(WrongGlossaryKind,           "400-00-00F", "42809", 400) \
   X(TypeCategoryMismatch,        "400-00-010", "42809", 400) \
   X(CardinalityNeedsArray,       "400-00-012", "42P17", 400) \
   X(AttributeNotUnique,          "400-00-013", "22023", 400) \
@@ -26,6 +27,7 @@ namespace metagraph {
   X(InvalidPatch,                "400-00-018", "22023", 400) \
   X(InvalidTypeName,             "400-00-019", "42602", 400) \
   X(InvalidParameters,           "400-00-01A", "22023", 400) \
+  X(AlreadyTagged,               "400-00-01A", "23505", 400) \
   X(InverseOnNonReference,       "400-00-01C", "42P17", 400) \
   X(InverseAttributeMissing,     "400-00-01D", "42703", 400) \
   X(InverseNotReference,         "400-00-01E", "42P17", 400) \
@@ -41,6 +43,7 @@ namespace metagraph {
   X(LimitExceeded,               "400-00-029", "54000", 400) \
   X(Ambiguous,                   "400-00-029", "21000", 400) \
   X(MandatoryReferenceEmptied,   "400-00-029", "23503", 400) \
+  X(InvalidPattern,              "400-00-029", "2201B", 400) \
   X(IncompleteDefinition,        "400-00-02B", "42P17", 400) \
   X(TwoContainers,               "400-00-02D", "42P17", 400) \
   X(ContainerInAssociation,      "400-00-030", "42P17", 400) \
@@ -58,10 +61,26 @@ namespace metagraph {
   X(EntityTypeDropped,           "400-00-051", "0A000", 400) \
   X(EntityTypesDisjoint,         "400-00-053", "42P17", 400) \
   X(EntityTypesNotSubset,        "400-00-054", "42P17", 400) \
+  X(WrongTypeForTag,             "400-00-055", "42809", 400) \
   X(RelationshipEndMoved,        "400-00-069", "0A000", 404) \
   X(RelationshipRetyped,         "400-00-06A", "0A000", 404) \
+  X(TagOfAnotherEntity,          "400-00-06B", "55000", 400) \
+  X(NotTagged,                   "400-00-06D", "P0002", 400) \
+  X(CopyNotFound,                "400-00-070", "P0002", 400) \
+  X(AnchorMissing,               "400-00-072", "23502", 400) \
+  X(InvalidPartialKey,           "400-00-074", "42703", 400) \
+  X(AssignmentGuidMissing,       "400-00-078", "22023", 400) \
+  X(GlossaryNameMissing,         "400-00-079", "23502", 400) \
+  X(TermNameMissing,             "400-00-07A", "23502", 400) \
+  X(CategoryNameMissing,         "400-00-07B", "23502", 400) \
   X(RelationshipEndNotFound,     "400-00-07D", "23503", 400) \
+  X(TermRelatedToItself,         "400-00-07E", "22023", 400) \
+  X(CategoryOfOtherGlossary,     "400-00-07F", "22023", 400) \
+  X(AssignmentGuidWrong,         "400-00-080", "22023", 400) \
   X(InvalidAttributeType,        "400-00-081", "42809", 400) \
+  X(InvalidGlossaryName,         "400-00-083", "42602", 400) \
+  X(TermHasAssignments,          "400-00-084", "23503", 400) \
+  X(CopyOfActiveSource,          "400-00-089", "55000", 400) \
   X(PatchNeedsLabel,             "400-00-08B", "22023", 400) \
   X(CustomKeyTooLong,            "400-00-08C", "22001", 400) \
   X(InvalidCustomKey,            "400-00-08D", "22023", 400) \
@@ -79,11 +98,13 @@ namespace metagraph {
   X(AccessDenied,                "403-00-001", "42501", 403) \
   X(TypeNotFound,                "404-00-001", "42704", 404) \
   X(TypeGuidNotFound,            "404-00-002", "42704", 404) \
+  X(NoTags,                      "404-00-003", "P0002", 404) \
   X(TenantNotFound,              "404-00-004", "42704", 404) \
   X(SubscriptionNotFound,        "404-00-004", "42704", 404) \
   X(EntityNotFound,              "404-00-005", "P0002", 404) \
   X(InvalidValue,                "404-00-007", "22023", 404) \
   X(MissingValue,                "404-00-007", "23502", 404) \
+  X(UnknownClassification,       "404-00-008", "42704", 404) \
   X(UniqueValueNotFound,         "404-00-009", "P0002", 404) \
   X(ReferenceNotFound,           "404-00-00A", "23503", 404) \
   X(RelationshipNotFound,        "404-00-00C", "P0002", 404) \
@@ -97,6 +118,9 @@ namespace metagraph {
   X(SubscriptionExists,          "409-00-003", "42710", 409) \
   X(RelationshipExists,          "409-00-004", "23505", 409) \
   X(TypeHasRelationships,        "409-00-005", "2BP01", 409) \
+  X(GlossaryExists,              "409-00-007", "23505", 409) \
+  X(TermExists,                  "409-00-009", "23505", 409) \
+  X(CategoryExists,              "409-00-00A", "23505", 409) \
   X(DamagedData,                 "500-00-001", "XX001", 500) \
   X(UnsupportedFormat,           "500-00-001", "55000", 500) \
   X(TenantIncomplete,            "500-00-001", "55000", 503) \

@@ -24,6 +24,16 @@ struct SystemFields {
   std::int64_t provenance_type = 0;
 };
 
+/// A classification. Anything but its type may be absent.
+struct TagInput {
+  std::string_view type_name;
+  json::Value attributes;
+  std::optional<bool> propagate;
+  json::Value periods;  ///< An array.
+  std::optional<bool> leaves_with_source;
+  std::string_view source_guid;
+};
+
 struct EntityInput {
   std::string_view type_name;
   std::string_view guid;  ///< Empty, temporary or assigned.
@@ -39,7 +49,7 @@ struct EntityInput {
   json::Value labels;
   json::Value custom_attributes;
   json::Value business_attributes;
-  bool has_classifications = false;
+  std::vector<TagInput> tags;
   std::int64_t version = 0;
   SystemFields system;
   /// The qualified name that `target` has, for messages.

@@ -4,9 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "metagraph/catalog/bystanders.h"
 #include "metagraph/catalog/links.h"
 #include "metagraph/catalog/session.h"
 #include "metagraph/graph/change_log.h"
+#include "metagraph/graph/tag_sheet.h"
 #include "metagraph/graph/workspace.h"
 
 namespace metagraph::catalog {
@@ -14,13 +16,24 @@ namespace metagraph::catalog {
 /// One plan: a pure function of a request and the session's snapshot, until commit().
 class Editor {
  public:
-  Editor(Session& session, Arena& arena);
+  /// A change of types passes the types that it leads to as `next`.
+  Editor(Session& session, Arena& arena, const types::Registry* next = nullptr);
 
   Arena& arena() const { return graph_.arena(); }
   graph::Workspace& graph() { return graph_; }
+  graph::TagSheet& tags() { return tags_; }
+  Bystanders& bystanders() { return bystanders_; }
+  Session& session() const { return session_; }
   const types::Registry& types() const { return types_; }
+  /// Those, and the next ones if there are any.
+  std::span<const types::Registry* const> types_in_play() const {
+    return std::span(in_play_).first(in_play_[1] == nullptr ? 1 : 2);
+  }
   const types::Type& type_of(const graph::Record& record) const { return types_.at(record.type); }
   const graph::Stamp& stamp() const { return stamp_; }
+
+  /// In any state. Throws Code::EntityNotFound.
+  const graph::Record& require(const Guid& guid);
 
   // These keep the unique index in step, and throw Code::EntityExists if a value is taken.
 
@@ -46,10 +59,12 @@ class Editor {
   /// For a call about one relationship: what the log says of its ends.
   void log_links_as(graph::Action action) { link_action_ = action; }
 
-  /// Locks, checks what the plan read, and writes it with its directory rows and its log.
+  /// Propagates tags, locks, checks what the plan read, and writes it with its directory and log.
   /// False means that another writer got in the way, and that a new plan is needed.
   bool commit(graph::Origin origin) { return commit(origin, directory_changes(graph_, types_)); }
   bool commit(graph::Origin origin, const DirectoryChanges& directory);
+  /// After commit(): how many tags and copies that users see have come, changed or gone.
+  std::int64_t tags_changed() const { return tags_changed_; }
 
  private:
   void index(const graph::Record* before, const graph::Record* after);
@@ -57,7 +72,11 @@ class Editor {
   Session& session_;
   const types::Registry& types_;
   graph::Stamp stamp_;
+  std::array<const types::Registry*, 2> in_play_;
   graph::Workspace graph_;
+  graph::TagSheet tags_{graph_};
+  Bystanders bystanders_;
+  std::int64_t tags_changed_ = 0;
   graph::Action link_action_ = graph::Action::Linked;
 };
 

@@ -6,20 +6,20 @@
 #include <string_view>
 #include <vector>
 
+#include "metagraph/catalog/bystanders.h"
 #include "metagraph/graph/change_log.h"
+#include "metagraph/graph/tag_sheet.h"
 #include "metagraph/graph/workspace.h"
 #include "metagraph/types/registry.h"
 
 namespace metagraph::catalog {
 
-/// Each vertex gets at least one event, the main one first. One whose edges alone changed gets
-/// `link_action`. The records that the plan did not read are read through `neighbours`.
+/// Each touched vertex gets at least one event, the main one first, and then come those of tags.
+/// One whose edges alone changed gets `link_action`.
 std::vector<graph::Event> events_of(std::span<const graph::Touch> touches,
+                                    std::span<const graph::TagSheet::Change> tags,
                                     graph::Action link_action, const types::Registry& types,
-                                    kcv::ReadSet& neighbours);
-
-/// Whether events describe the two records alike.
-bool same_in_events(const types::Registry& types, const graph::Record& a, const graph::Record& b);
+                                    Bystanders& records);
 
 /// Atlas's name, such as "ENTITY_CREATE".
 std::string_view name_of(graph::Action action);

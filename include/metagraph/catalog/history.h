@@ -20,7 +20,8 @@ struct Attachment {
 struct Side {
   std::optional<graph::Record> record;
   std::vector<Attachment> edges;
-  Bytes definition;  ///< Of a type.
+  Bytes definition;                       ///< Of a type.
+  std::optional<graph::Tagging> tagging;  ///< For an event about a tag, and then nothing else.
 };
 
 struct Difference {

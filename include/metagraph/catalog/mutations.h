@@ -29,7 +29,6 @@ struct Mutations {
 /// What a document held that was not stored.
 struct Omissions {
   types::IgnoredAttributes attributes;
-  bool classifications = false;
 };
 
 }  // namespace metagraph::catalog

@@ -16,6 +16,9 @@ namespace metagraph::catalog {
 constexpr std::string_view kInputsLabel = "__Process.inputs";
 constexpr std::string_view kOutputsLabel = "__Process.outputs";
 
+/// The relationship type by which an entity has a glossary term.
+constexpr std::string_view kTermAssignment = "AtlasGlossarySemanticAssignment";
+
 /// The value of a string attribute; none if it is not set or not a string.
 std::optional<std::string_view> text_of(const types::Attribute* attribute,
                                         const graph::Record& record);

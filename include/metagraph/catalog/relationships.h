@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "metagraph/base/json.h"
+#include "metagraph/catalog/document.h"
 #include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/session.h"
 #include "metagraph/types/object_id.h"
@@ -20,6 +21,8 @@ struct RelationshipInput {
   json::Value attributes;
   std::optional<graph::Propagation> propagation;  ///< From `ends[0]` to `ends[1]`.
   std::int64_t version = 0;
+  /// For an update that leaves the propagation as it is.
+  std::optional<std::vector<TagInput>> blocked;
 };
 
 /// An edge with the records of its source and target.

@@ -36,6 +36,10 @@ class Session {
   /// Each maker gives guids that no other does.
   virtual graph::GuidMaker guid_maker() = 0;
 
+  virtual bool knows_time_zone(std::string_view name) = 0;
+  /// Whether a regular expression matches all of `text`. Throws Code::InvalidPattern.
+  virtual bool matches_pattern(std::string_view pattern, std::string_view text) = 0;
+
   /// Runs the steps that lock, check and write. If they return false they have written nothing,
   /// and the session moves to a newer snapshot for a new plan, or throws Code::ConcurrentChange
   /// if its isolation level forbids that. Returns what they returned.

@@ -4,6 +4,7 @@
 #include "metagraph/base/arena.h"
 #include "metagraph/base/json.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/marks.h"
 #include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/relationships.h"
 #include "metagraph/types/registry.h"
@@ -15,13 +16,16 @@ inline std::string_view status_of(bool deleted) { return deleted ? "DELETED" : "
 /// Results live in the arena, and point into the records and the types.
 class EntityWriter {
  public:
-  EntityWriter(const types::Registry& types, Arena& arena) : types_(types), arena_(arena) {}
+  EntityWriter(catalog::Session& session, Arena& arena)
+      : types_(session.types()), marks_(session, arena), arena_(arena) {}
 
   /// {entity, referredEntities}
   json::Value one(const catalog::Entities& entities, const catalog::ReadOptions& options);
   /// {entities, referredEntities}
   json::Value many(const catalog::Entities& entities, const catalog::ReadOptions& options);
 
+  /// Reads the tags and terms that header() shows of these, and otherwise takes to be none.
+  void load_headers(std::span<const graph::Record> records);
   json::Value header(const graph::Record& record);
   /// The attributes that are not stored as edges, whether set or not.
   json::Value attributes(const graph::Record& record);
@@ -44,9 +48,13 @@ class EntityWriter {
   json::Value value_of(const graph::Record& record, const types::Attribute& attribute);
   json::Object object_id(const graph::Record& record, bool with_unique_attributes);
   json::Value related_object(const catalog::Related& related);
+  void load_tags(const catalog::Entities& entities);
+  void add_marks(json::Object& header, const catalog::Marks& marks);
+  void add_crossing_tags(json::Object& out, const catalog::Relationship& relationship);
   json::Value headers(std::span<const graph::Record> records);
 
   const types::Registry& types_;
+  catalog::MarkReader marks_;
   Arena& arena_;
 };
 

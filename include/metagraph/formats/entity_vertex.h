@@ -8,8 +8,8 @@
 namespace metagraph::formats {
 
 /// {"id", "properties", "edges": [{"label", "direction", "properties", "vertex", "typeName"}]}.
-/// An edge's "vertex" is the far entity's guid, or for a struct a whole vertex without an id.
-/// Throws Code::EntityNotFound.
+/// An edge's "vertex" is the far entity's guid, or for a struct or a tag a whole vertex without an
+/// id. Throws Code::EntityNotFound.
 json::Value write_entity_vertex(catalog::Session& session, const Guid& guid, Arena& arena);
 
 }  // namespace metagraph::formats

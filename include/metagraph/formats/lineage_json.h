@@ -12,7 +12,7 @@ namespace metagraph::formats {
 traversal::LineageDirection read_lineage_direction(std::string_view text);
 
 /// Atlas's fields, and hasMore.
-json::Value write_lineage(const traversal::Lineage& lineage, const types::Registry& types,
+json::Value write_lineage(const traversal::Lineage& lineage, catalog::Session& session,
                           Arena& arena);
 
 }  // namespace metagraph::formats

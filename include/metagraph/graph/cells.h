@@ -14,8 +14,14 @@ namespace metagraph::graph {
 constexpr std::int64_t kFormatVersion = 1;
 
 /// What a column of the edgestore holds. A type's definition counts as its record.
-enum class CellKind : std::uint8_t { Record, ActiveEdge, DeletedEdge, Tombstone, Unknown };
+enum class CellKind : std::uint8_t { Record, ActiveEdge, DeletedEdge, Tombstone, Tag, Unknown };
 CellKind kind_of(Bytes column);
+
+/// How the columns of tags start. tag_cells.h has the rest of their format.
+constexpr Bytes kTagColumns = "\5";
+
+void put_stamp(std::string& out, const Stamp& stamp);
+Stamp read_stamp(ByteReader& reader);
 
 // Records, in the edgestore.
 

@@ -11,6 +11,7 @@
 
 #include "metagraph/base/arena.h"
 #include "metagraph/graph/elements.h"
+#include "metagraph/graph/tag_cells.h"
 #include "metagraph/kcv/store.h"
 
 namespace metagraph::graph {
@@ -30,6 +31,15 @@ enum class Action : std::uint8_t {
   RelationshipCreated,
   RelationshipUpdated,
   RelationshipDeleted,
+  TermAdded,
+  TermRemoved,
+  // These name a tag.
+  TagAdded,
+  TagUpdated,
+  TagRemoved,
+  CopyAdded,
+  CopyUpdated,
+  CopyRemoved,
   // These are about no entity.
   TypeCreated,
   TypeUpdated,
@@ -50,8 +60,10 @@ struct Event {
   Symbol type = Symbol::None;
   bool deleted = false;
   std::optional<std::string_view> qualified_name;
+  TagId tag;
 
   bool is_about_entity() const { return action < Action::TypeCreated; }
+  bool is_about_tag() const { return action >= Action::TagAdded && is_about_entity(); }
   bool is_about_type() const { return !is_about_entity() && action != Action::CellsWritten; }
   bool operator==(const Event&) const = default;
 };

@@ -54,6 +54,7 @@ constexpr Symbol kHomeId{4};
 constexpr Symbol kIsProxy{5};
 constexpr Symbol kProvenanceType{6};
 constexpr Symbol kHistoricalGuids{7};
+constexpr Symbol kTagBlocks{8};
 }  // namespace extra
 
 /// How an edge looks from one of its ends.

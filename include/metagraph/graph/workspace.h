@@ -40,6 +40,7 @@ class Workspace {
 
   Arena& arena() const { return arena_; }
 
+  kcv::ReadSet& reads() { return reads_; }
   /// What a finished plan must check once it has its locks.
   const kcv::ReadSet& reads_to_check();
 
@@ -53,6 +54,11 @@ class Workspace {
   /// The record of a vertex that an edge or index names. A missing one is Code::DamagedData.
   const Record& record(const VertexId& id);
 
+  /// What it has of a vertex without reading, or had before removing it. nullptr if nothing.
+  const Record* known_record(const VertexId& id) const;
+  /// Whether this plan has made the vertex, and whether under a generated guid.
+  bool is_new(const VertexId& id) const;
+  bool is_generated(const VertexId& id) const;
   /// Makes a vertex under `guid`, which find() must have missed, or else under a generated one.
   const Record& create(Record record, std::optional<Guid> guid);
   /// The guid may change, to one that find() has missed or that leads to this vertex.
@@ -94,6 +100,13 @@ class Workspace {
   };
   /// In the order in which the vertices were first met.
   std::vector<RecordChange> changed_records() const;
+
+  struct EdgeChange {
+    const Edge* before;  ///< nullptr if it is new.
+    const Edge* after;   ///< nullptr if it is removed.
+  };
+  /// The changed edges that let tags flow, before or after.
+  std::vector<EdgeChange> changed_carriers() const;
 
   /// Adds everything that differs from the store to `writes`.
   std::vector<Touch> collect(WriteSet& writes) const;
@@ -142,6 +155,7 @@ class Workspace {
   };
 
   VertexState& vertex(const VertexId& id);
+  const VertexState* known_vertex(const VertexId& id) const;
   EdgeGroup& group(const VertexId& id, Symbol label, Direction direction);
   bool mark_loaded(const EdgeQuery& query);
   EdgeState& enlist(const Edge& edge);

@@ -19,11 +19,11 @@ class WriteSet {
   /// Whether another writer could be adding the same cell.
   enum class Contested : bool { No, Yes };
 
-  /// Erases a cell that was read as `before`. All erasures must come before all additions.
+  /// Erases a cell that was read as `before`. It must not have been added yet.
   void erase(kcv::StoreId store, Bytes key, const kcv::Cell& before);
   /// Adds a cell, or replaces one that was passed to erase().
   void add(kcv::StoreId store, const kcv::Entry& entry, Contested contested);
-  /// Of the edgestore.
+  /// Of the edgestore. Of several for one cell, the strongest counts.
   void lock(const kcv::Address& at, kcv::LockMode mode) { locks_.push_back({at, mode}); }
 
   bool empty() const;
@@ -32,7 +32,7 @@ class WriteSet {
 
   // A writer takes these steps in order, and checks its reads after the first.
 
-  void take_locks(kcv::Store& store) const;
+  void take_locks(kcv::Store& store);
   /// Adds the contested cells. If another writer has added one, leaves none and returns false.
   bool claim(kcv::Store& store, kcv::ChangeId change) const;
   /// Makes the claimed cells that have a history name another change.

@@ -75,6 +75,12 @@ class Call {
   std::vector<Guid> guids(int argument) const;
   /// Of text[] or bytea[].
   std::vector<std::string_view> strings(int argument) const;
+  /// What `read`, one of the functions above, gives for an argument that is not NULL.
+  template <typename T>
+  std::optional<T> optional(T (Call::*read)(int) const, int argument) const {
+    return is_null(argument) ? std::nullopt : std::optional((this->*read)(argument));
+  }
+
   /// The last argument, or else the setting metagraph.tenant.
   std::string tenant() const;
 

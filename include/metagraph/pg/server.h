@@ -23,6 +23,7 @@ extern "C" {
 #include <access/xact.h>
 #include <access/xlog.h>
 #include <catalog/namespace.h>
+#include <catalog/pg_collation.h>
 #include <catalog/pg_database.h>
 #include <catalog/pg_namespace.h>
 #include <catalog/pg_type.h>
@@ -38,6 +39,7 @@ extern "C" {
 #include <pgstat.h>
 #include <postmaster/bgworker.h>
 #include <postmaster/interrupt.h>
+#include <regex/regex.h>
 #include <storage/bufmgr.h>
 #include <storage/ipc.h>
 #include <storage/latch.h>

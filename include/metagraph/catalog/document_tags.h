@@ -1,0 +1,42 @@
+// The tags that come inside the document of a new or imported entity.
+#pragma once
+
+#include <span>
+
+#include "metagraph/catalog/tag_values.h"
+
+namespace metagraph::catalog {
+
+class DocumentTags {
+ public:
+  DocumentTags(Editor& editor, bool is_import, Omissions& omissions)
+      : editor_(editor), is_import_(is_import), omissions_(omissions) {}
+
+  struct Entity {
+    const graph::Record* record = nullptr;
+    const EntityInput* input = nullptr;
+  };
+
+  /// Fetches in a few batches what the functions below need.
+  void load(std::span<const Entity> entities);
+
+  /// Adds the entity's own tags; an import also removes its others. Returns whether any changed.
+  bool write_own(const Entity& entity);
+
+  struct Restored {
+    bool any_new = false;
+    std::int64_t skipped = 0;  ///< Their sources do not exist, or spread no such tag.
+  };
+  /// For an import, after all write_own(): adds the copies, which may no longer have a route.
+  Restored restore_copies(const Entity& entity);
+
+ private:
+  bool is_copy(const Entity& entity, const TagInput& tag) const;
+  std::optional<graph::TagId> id_of(const Entity& entity, const TagInput& tag);
+
+  Editor& editor_;
+  bool is_import_;
+  Omissions& omissions_;
+};
+
+}  // namespace metagraph::catalog

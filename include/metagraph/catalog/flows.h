@@ -1,0 +1,67 @@
+// The steps that tags can take from entity to entity.
+#pragma once
+
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "metagraph/catalog/editor.h"
+
+namespace metagraph::catalog {
+
+/// Whether tags can cross an edge from the end that sees it in `direction`, blocks aside.
+bool carries_tags(const graph::Edge& edge, graph::Direction direction);
+
+/// Whether an entity of `holder` shows a tag of this type. It passes on the others unseen.
+bool may_have_tag(const types::Type& holder, const types::Type& tag);
+
+/// With the flow of tags, or against it.
+enum class Way : std::uint8_t { Down, Up };
+
+struct Crossing {
+  std::size_t start = 0;  ///< An index into the holdings that were asked about.
+  graph::Holding far;     ///< The same tag at the other end, which need not have it.
+  Guid edge;
+};
+
+/// It shows the edges as the editor had them when this was made, and reads each slice once.
+class Flows {
+ public:
+  explicit Flows(Editor& editor);
+
+  /// Each active edge that the tag of a holding can cross from there, with no block in its way.
+  /// It reads the store twice, or three times for Way::Up.
+  std::vector<Crossing> cross(std::span<const graph::Holding> holdings, Way way);
+
+  /// The same, whatever the holders themselves block.
+  std::vector<Crossing> cross_edges(std::span<const graph::Holding> holdings, Way way);
+
+ private:
+  struct Channel {
+    graph::Symbol label;
+    graph::Direction direction;
+
+    bool operator==(const Channel&) const = default;
+  };
+
+  // Where the stored edges of a vertex are among `slices_`, in the order of its channels.
+  struct Fetched {
+    std::span<const Channel> channels;
+    std::size_t first = 0;
+  };
+
+  std::span<const Channel> channels_of(graph::Symbol type, Way way);
+  void load(std::span<const graph::Holding> holdings, Way way);
+
+  Editor& editor_;
+  std::map<std::pair<graph::Symbol, Way>, std::vector<Channel>> channels_;
+  std::array<std::pmr::unordered_map<graph::VertexId, Fetched>, 2> fetched_;  // By way.
+  std::vector<kcv::Slice> slices_;
+  std::unordered_set<Guid> superseded_;
+  std::unordered_multimap<graph::VertexId, std::pair<const graph::Edge*, graph::Direction>>
+      planned_;
+};
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,31 @@
+// Checks a tag as a caller sends it, and puts it on an entity.
+#pragma once
+
+#include "metagraph/catalog/document.h"
+#include "metagraph/catalog/editor.h"
+#include "metagraph/catalog/mutations.h"
+
+namespace metagraph::catalog {
+
+/// Throws Code::UnknownClassification, with the nearest name as a hint.
+const types::Type& tag_type(const types::Registry& types, std::string_view name);
+
+/// The tagging that the entity itself has of a type, if any.
+std::optional<graph::Tagging> direct_tagging(Editor& editor, const graph::TagId& id);
+
+enum class TagMode : std::uint8_t {
+  Whole,    ///< Attributes merge, but the mandatory ones must be sent.
+  Partial,  ///< Those that are stored need not be.
+  Import,   ///< Everything is replaced, nothing is mandatory, and it propagates only if it says so.
+};
+
+/// Adds or changes the entity's tag, and returns whether that made a difference. What `input` omits
+/// stays. Its errors name the tag, but not the entity.
+bool put_tag(Editor& editor, const graph::Record& entity, const TagInput& input, TagMode mode,
+             Omissions& omissions);
+
+/// Whether `input` is a copy from another entity, as a client sends it back after reading.
+bool is_foreign(const TagInput& input, const graph::Record& entity,
+                std::string_view sent_guid = {});
+
+}  // namespace metagraph::catalog

@@ -1,0 +1,12 @@
+// What the server knows about text, and the C++ library does not or cannot do safely.
+#pragma once
+
+#include <string_view>
+
+namespace metagraph::pg {
+
+/// See catalog::Session.
+bool knows_time_zone(std::string_view name);
+bool matches_pattern(std::string_view pattern, std::string_view text);
+
+}  // namespace metagraph::pg
