@@ -47,10 +47,10 @@ Bytes extra_of(const Record* record, graph::Symbol field) {
   return record == nullptr ? Bytes() : graph::find_field(record->extras, field);
 }
 
+// Labels are stored in order.
 bool has_label_beyond(const Record* these, const Record* others) {
-  const std::vector<Bytes> known = graph::StoredValue(extra_of(others, extra::kLabels)).elements();
-  return std::ranges::any_of(graph::StoredValue(extra_of(these, extra::kLabels)).elements(),
-                             [&](Bytes label) { return std::ranges::count(known, label) == 0; });
+  return !std::ranges::includes(graph::StoredValue(extra_of(others, extra::kLabels)).elements(),
+                                graph::StoredValue(extra_of(these, extra::kLabels)).elements());
 }
 
 bool differs_only_in(std::initializer_list<graph::Symbol> fields, const Record& before,
