@@ -74,7 +74,8 @@ COMMENT ON FUNCTION find_all IS 'The active entities of a type or subtype with t
 CREATE FUNCTION list_entities(tenant text DEFAULT NULL)
 RETURNS TABLE (guid uuid, type_name text, qualified_name text, name text, status text,
                attributes jsonb, is_incomplete boolean, created_at timestamptz, created_by text,
-               updated_at timestamptz, updated_by text)
+               updated_at timestamptz, updated_by text, labels text[], custom_attributes jsonb,
+               business_attributes jsonb)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_list_entities';
 COMMENT ON FUNCTION list_entities IS 'The view entities, for any tenant.';
 

@@ -294,8 +294,8 @@ class UpsertPlanner {
     const ExtrasMode mode = is_import ? ExtrasMode::Import
                             : is_new  ? ExtrasMode::Create
                                       : ExtrasMode::Update;
-    record.extras = arena_.copy(merge_extras(input, editor_.type_of(record), record.extras, mode,
-                                             editor_.types(), omissions_.attributes));
+    ExtrasEncoder extras(editor_.session(), editor_.type_of(record), omissions_.attributes);
+    record.extras = arena_.copy(extras.with_entity(record.extras, input, mode));
     if (is_new || is_import) record.version = input.version;
     if (is_import) keep_stamps(input.system, record);
     note_soft_children(*work.record, record);

@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/formats/extras_json.h"
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
@@ -164,17 +165,8 @@ json::Value EntityWriter::labels(const Record& record) {
 }
 
 json::Value EntityWriter::business_attributes(const Record& record) {
-  json::Object by_metadata(arena_, 0);
-  catalog::for_each_business_metadata(
-      types_.at(record.type), record, [&](std::string_view name, const auto& values) {
-        json::Object attributes(arena_);
-        for (const auto& [attribute, value] : values) {
-          attributes.add(attribute->name(),
-                         types::value_json(*attribute->type, value, types_.symbols(), arena_));
-        }
-        by_metadata.add(name, attributes.value());
-      });
-  return by_metadata.empty() ? json::Value() : by_metadata.value();
+  const json::Value values = write_business_attributes(record, types_, arena_);
+  return values.members().empty() ? json::Value() : values;
 }
 
 json::Value EntityWriter::value_of(const Record& record, const types::Attribute& attribute) {

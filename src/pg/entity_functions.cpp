@@ -3,10 +3,12 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
+#include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
+#include "metagraph/formats/extras_json.h"
 #include "metagraph/formats/load_report.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
@@ -159,12 +161,15 @@ METAGRAPH_FUNCTION(list_entities) {
       if (type.def.category != types::Category::Entity) continue;
       catalog::scan_records(session, type, [&](const graph::Record& record) {
         Arena arena;
+        const std::vector<std::string_view> labels = catalog::labels_in(record.extras);
         call.add_row({record.guid, std::string_view(type.name()),
                       catalog::qualified_name(type, record), catalog::name_of(type, record),
                       formats::status_of(record.deleted),
                       EntityWriter(session, arena).attributes(record), record.incomplete,
                       Instant::from_ms(record.created.at), record.created.by,
-                      Instant::from_ms(record.updated.at), record.updated.by});
+                      Instant::from_ms(record.updated.at), record.updated.by, std::span(labels),
+                      formats::write_custom_attributes(record, arena),
+                      formats::write_business_attributes(record, session.types(), arena)});
         return true;
       });
     }

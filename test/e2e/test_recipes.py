@@ -54,6 +54,13 @@ def test_the_page_on_history(db, psql):
 
 
 @pytest.mark.usefixtures("orders")
+def test_the_page_on_labels(psql):
+    for example in examples("labels.md"):
+        shown = re.findall(r"^-- (.*)", example, re.MULTILINE)
+        assert psql(example)[-len(shown) :] == shown
+
+
+@pytest.mark.usefixtures("orders")
 def test_the_page_on_the_worker(psql):
     status, reshard, split, verify = examples("worker.md")
     assert psql(status)[-1] == "default|0||5|"
