@@ -25,6 +25,7 @@ SEED = int(os.environ.get("METAGRAPH_STRESS_SEED", 1))
 WRITERS = 16
 TABLES = [f"t{n:02}" for n in range(24)]
 PROCESSES = [f"p{n}" for n in range(6)]
+TAGS = ["PII", "Secret", "TablesOnly"]
 # Tables that nobody touches. They make a move take several steps, some ending in the hub's key.
 BALLAST = 3000
 
@@ -38,7 +39,15 @@ TYPES = {
         {"name": "db", "superTypes": ["hive_db"], "attributeDefs": OWN_ATTRIBUTES},
         # Deleting a direct subtype of DataSet also deletes processes.
         {"name": "tbl", "superTypes": ["hive_table", "DataSet"], "attributeDefs": OWN_ATTRIBUTES},
-    ]
+    ],
+    "classificationDefs": [
+        {
+            "name": "PII",
+            "attributeDefs": [{"name": "by", "typeName": "string", "isOptional": True}],
+        },
+        {"name": "Secret"},
+        {"name": "TablesOnly", "entityTypes": ["tbl"]},
+    ],
 }
 
 
@@ -54,6 +63,7 @@ class Ledger:
     wrote: set = field(default_factory=set)  # Those of them that reported a change.
     values: dict = field(default_factory=dict)  # By guid and attribute.
     sides: dict = field(default_factory=dict)  # The inputs and outputs that a call gave a process.
+    labels: dict = field(default_factory=dict)  # An entity's, by its guid and their writer.
     refused: list = field(default_factory=list)
 
 
@@ -67,6 +77,8 @@ class Writer:
         self.random = random.Random(f"{SEED}/{number}")
         self.label = None
         self.deleted = []
+        self.targets = []
+        self.blocks = []
 
     def run(self, stop):
         for count in itertools.count():
@@ -82,6 +94,10 @@ class Writer:
             except psycopg.errors.ForeignKeyViolation:
                 # Another writer has purged an entity since this one looked it up.
                 assert operation is Writer.link
+                self.ledger.refused.append(operation.__name__)
+            except psycopg.errors.NoDataFound:
+                assert operation in ON_ANY_STATE
+                assert any(self.is_purged(guid) for guid in self.targets)
                 self.ledger.refused.append(operation.__name__)
             else:
                 self.ledger.kinds[self.label] = operation.__name__
@@ -174,6 +190,50 @@ class Writer:
         if guids:
             self.mutate("purge(%s::uuid[])", guids)
 
+    def change_tags(self, call, guids, *arguments):
+        self.targets = guids
+        if value(self.connection, f"SELECT metagraph.{call}", *arguments):
+            self.ledger.wrote.add(self.label)
+
+    def tag(self):
+        guids, name = self.find("tbl", self.pick(TABLES, 2)), self.random.choice(TAGS)
+        attributes = Jsonb({"by": self.label} if name == "PII" else {})
+        flags = self.random.random() < 0.9, self.random.random() < 0.5
+        call = "tag(%s::uuid[], %s, %s, propagate => %s, remove_on_delete => %s)"
+        self.change_tags(call, guids, guids, name, attributes, *flags)
+
+    def untag(self):
+        guids, name = self.find("tbl", self.pick(TABLES, 6)), self.random.choice(TAGS)
+        self.change_tags("untag(%s::uuid[], %s, missing_ok => true)", guids, guids, name)
+
+    def block_tag(self):
+        """At a process, at a table, or at an edge of a process."""
+        name, place = self.random.choice(TAGS), self.random.choice(["process", "table", "edge"])
+        kind, names = ("tbl", TABLES) if place == "table" else ("Process", PROCESSES)
+        for guid in self.find(kind, self.pick(names, 1)):
+            at, ends = guid, [guid]
+            if place == "edge":
+                query = "SELECT metagraph.get(%s) #> '{entity,relationshipAttributes,outputs,0}'"
+                if output := value(self.connection, query, guid):
+                    at, ends = output["relationshipGuid"], [guid, output["guid"]]
+            self.change_tags("block_tag(%s, %s)", ends, at, name)
+            self.blocks.append((ends, at, name))
+
+    def unblock_tag(self):
+        if self.blocks:
+            self.change_tags("unblock_tag(%s, %s)", *self.blocks.pop(0))
+
+    def relabel(self):
+        """Takes this writer's label off a table or the hub, or puts one on."""
+        self.targets = self.find("tbl", self.pick(TABLES, 1)) or [self.hub]
+        key = self.targets[0], self.number
+        old = self.ledger.labels.get(key)
+        label = old or self.label.replace("/", "-")
+        query = f"SELECT metagraph.{'remove' if old else 'add'}_labels(%s, %s)"
+        assert (label in value(self.connection, query, key[0], [label])) == (old is None)
+        self.ledger.wrote.add(self.label)
+        self.ledger.labels[key] = None if old else label
+
     def read(self):
         """One snapshot shows a table with its database, wherever its cells are."""
         query = """
@@ -187,6 +247,10 @@ class Writer:
         query = "SELECT action FROM metagraph.history(%s) WHERE status = 'DELETED' LIMIT 1"
         return value(self.connection, query, guid) is not None
 
+    def is_purged(self, guid):
+        query = "SELECT true FROM metagraph.history(%s) WHERE action = 'ENTITY_PURGE'"
+        return value(self.connection, query, guid)
+
 
 OPERATIONS = {
     Writer.upsert: 30,
@@ -198,7 +262,14 @@ OPERATIONS = {
     Writer.rename_hub: 2,
     Writer.dry_run: 3,
     Writer.read: 10,
+    Writer.tag: 12,
+    Writer.untag: 10,
+    Writer.block_tag: 4,
+    Writer.unblock_tag: 5,
+    Writer.relabel: 8,
 }
+# These work on deleted entities too, so only a purge can make them fail.
+ON_ANY_STATE = {Writer.tag, Writer.untag, Writer.block_tag, Writer.unblock_tag, Writer.relabel}
 
 
 class Follower:
@@ -239,6 +310,24 @@ class Follower:
                 entities[guid] = state
         return entities
 
+    def replay_tags(self):
+        """By guid and tag: whether the entity is a source of it, and how many sources it has."""
+        held = defaultdict(Counter)
+        for event in self.events:
+            if event.action == "ENTITY_PURGE":
+                held.pop(event.guid, None)
+            elif "CLASSIFICATION" in event.action:
+                is_direct = not event.action.startswith("PROPAGATED")
+                counts, key = held[event.guid], (event.tag, is_direct)
+                assert counts[key] > 0 or event.action.endswith("ADD"), event
+                counts[key] += event.action.endswith("ADD") - event.action.endswith("DELETE")
+                assert counts[event.tag, True] <= 1, event
+        return {
+            (guid, tag): (counts[tag, True] == 1, counts[tag, True] + counts[tag, False])
+            for guid, counts in held.items()
+            for tag, _ in +counts
+        }
+
 
 def prepare(db):
     db.execute("SELECT metagraph.create_tenant('default', models => '{hive}')")
@@ -276,8 +365,9 @@ def check_calls(ledger, events):
             changes[event.actor_label].add(event.change_id)
     assert {label for label, ids in changes.items() if len(ids) > 1} == set()
     assert ledger.wrote - changes.keys() == set()
-    # link() does not say whether it changed anything.
-    assert {ledger.kinds.get(label) for label in changes.keys() - ledger.wrote} <= {"link"}
+    # These do not say whether they changed anything.
+    silent = {"link", "block_tag", "unblock_tag"}
+    assert {ledger.kinds.get(label) for label in changes.keys() - ledger.wrote} <= silent
 
 
 def check_entities(ledger, entities):
@@ -286,6 +376,8 @@ def check_entities(ledger, entities):
     for row in entities:
         for attribute in (definition["name"] for definition in OWN_ATTRIBUTES):
             assert row.attributes.get(attribute) == ledger.values.get((row.guid, attribute)), row
+        labels = (ledger.labels.get((row.guid, number)) for number in range(WRITERS))
+        assert row.labels == sorted(filter(None, labels)), row
 
 
 def check_edges(ledger, events, entities, edges):
@@ -337,7 +429,8 @@ def test_stress(db, connect):
     assert value(db, "SELECT last_error FROM metagraph.maintenance") is None
     assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
     entities = follower.cursor.execute(
-        "SELECT guid::text, type_name, qualified_name, status, attributes FROM metagraph.entities"
+        "SELECT guid::text, type_name, qualified_name, status, attributes, labels"
+        " FROM metagraph.entities"
     ).fetchall()
     edges = db.execute(
         "SELECT label, from_guid::text, to_guid::text FROM metagraph.relationships"
@@ -347,6 +440,82 @@ def test_stress(db, connect):
     check_entities(ledger, entities)
     check_edges(ledger, follower.events, entities, edges)
     assert follower.replay(ledger.kinds) == {row.guid: row[1:4] for row in entities}
+    tags = db.execute("SELECT guid, tag, is_direct, cardinality(source_guids) FROM metagraph.tags")
+    assert follower.replay_tags() == {row[:2]: row[2:] for row in tags}
+
+
+def at_once(pool, connections, calls):
+    """Sends each connection its call, a function with its arguments, at the same moment."""
+    start = threading.Barrier(len(connections))
+
+    def send(connection, call):
+        start.wait(PATIENCE)
+        return value(connection, f"SELECT metagraph.{call[0]}", *call[1:])
+
+    return list(pool.map(send, connections, calls))
+
+
+def make_datasets(db, names, tags):
+    db.execute("SELECT metagraph.create_tenant('default', shards => 3, models => '{base}')")
+    definitions = {"classificationDefs": [{"name": name} for name in tags]}
+    db.execute("SELECT metagraph.create_types(%s)", [Jsonb(definitions)])
+    db.execute("SELECT metagraph.upsert(%s)", [Jsonb([entity("DataSet", name) for name in names])])
+    return [value(db, "SELECT metagraph.ref('DataSet', %s)", name) for name in names]
+
+
+def test_fifteen_tags_and_labels_on_one_entity(db, connect):
+    names = [f"n{number:02}" for number in range(15)]
+    source, target = make_datasets(db, ["source", "target"], names)
+    db.execute("SELECT metagraph.link('copy', %s, %s)", [[source], [target]])
+    connections = [connect() for _ in names]
+    with ThreadPoolExecutor(len(names)) as pool:
+        counts = at_once(pool, connections, [("tag(%s, %s)", source, name) for name in names])
+        lists = at_once(pool, connections, [("add_labels(%s, %s)", source, [n]) for n in names])
+
+    assert counts == [3] * 15
+    assert sorted(map(len, lists)) == list(range(1, 16))  # Each saw those before it.
+    assert value(db, "SELECT labels FROM metagraph.entities WHERE guid = %s", source) == names
+    for guid in (source, target):
+        query = "SELECT array_agg(tag ORDER BY tag) FROM metagraph.tags_of(%s)"
+        assert value(db, query, guid) == names
+    assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
+
+
+def test_tags_are_exact_after_every_race(db, connect):
+    """Nothing is deleted here, so a copy without a route is as wrong as a route without a copy.
+
+    A later call could repair either, so both are looked for after each round of calls. Every
+    few rounds the calls move on to new datasets, before all reach all.
+    """
+    size, graphs, rounds = 6, 12, 12
+    datasets = make_datasets(db, [f"d{n}" for n in range(size * graphs)], ["PII"])
+    connections = [connect() for _ in range(6)]
+    chance, numbers = random.Random(SEED), itertools.count()
+    edges_of = """
+        SELECT guid FROM metagraph.relationships WHERE to_guid = ANY (%s)
+        ORDER BY from_qualified_name, to_qualified_name"""
+
+    def some_call(near, places):
+        one, other = chance.sample(near, 2)
+        place = chance.choice(places)
+        calls = {
+            ("link(%s, ARRAY[%s], ARRAY[%s])", f"p{next(numbers)}", one, other): 2,
+            ("tag(%s, 'PII', propagate => %s)", one, chance.random() < 0.8): 3,
+            ("untag(%s, 'PII', missing_ok => true)", one): 2,
+            ("block_tag(%s, 'PII')", place): 3,
+            ("unblock_tag(%s, 'PII')", place): 4,
+        }
+        return chance.choices(list(calls), calls.values())[0]
+
+    with ThreadPoolExecutor(len(connections)) as pool:
+        for first in range(0, len(datasets), size):
+            near = datasets[first : first + size]
+            for _ in range(rounds):
+                places = near + [guid for (guid,) in db.execute(edges_of, [near])]
+                calls = [some_call(near, places) for _ in connections]
+                at_once(pool, connections, calls)
+                assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == [], calls
+                assert db.execute("SELECT * FROM metagraph.stranded_tags()").fetchall() == [], calls
 
 
 @pytest.fixture
