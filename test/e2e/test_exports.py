@@ -1,6 +1,7 @@
 """Atlas's own exports go through load() and read back equal."""
 
 import json
+import operator
 import random
 import zipfile
 
@@ -22,6 +23,14 @@ EXPORTS = {
     "stocks-glossary": 4,
     "tag-propagation-data": 49,
     "zip-direct-2": 3,
+}
+
+# How many tags of their own, and how many copies, the entities of an export have.
+TAGS = {
+    "deleted_tab_propagation": (1, 4),
+    "dept-employee-test-utils": (1, 0),
+    "hdfs_path1": (1, 0),
+    "sales-v1-full": (21, 0),
 }
 
 # Empty relationship attributes that neither the export's types nor the bundled ones define.
@@ -117,12 +126,32 @@ class Comparison:
         for field in SYSTEM_FIELDS:
             if field in sent:
                 self.expect(f"{place} {field}", sent[field], stored.get(field))
+        self.tags(place, guid, sent.get("classifications"), stored.get("classifications"))
         for part in ("attributes", "relationshipAttributes"):
             for name, value in sent.get(part, {}).items():
                 # Allowed: what older versions kept in "attributes" may be a relationship by now.
                 home = part if name in stored[part] else "relationshipAttributes"
                 read = stored[home].get(name, [] if name in self.undefined else "no such attribute")
                 self.value(f"{place} {part}.{name}", value, read)
+
+    def tags(self, place, guid, sent, stored):
+        """Its own and the copies, with none missing and none added."""
+        # Allowed: what older versions did not write reads as the default of an import.
+        defaults = {
+            "entityGuid": guid,
+            "entityStatus": self.exported[guid]["status"],
+            "propagate": False,
+            "removePropagationsOnEntityDelete": False,
+        }
+        # Allowed: an empty list of periods is left out, as is an empty list of tags.
+        sent = [
+            defaults
+            | {key: each for key, each in tag.items() if (key, each) != ("validityPeriods", [])}
+            for tag in sent or []
+        ]
+        # Allowed: tags have no order.
+        order = operator.itemgetter("typeName", "entityGuid")
+        self.expect(f"{place} tags", sorted(sent, key=order), sorted(stored or [], key=order))
 
     def value(self, place, sent, stored):
         if references_in(sent) or references_in(stored):
@@ -187,6 +216,11 @@ def test_export_reads_back_equal(db, shared, name, order):
     for (entity,) in stored:
         comparison.entity(entity)
     assert not comparison.differences, "\n".join(comparison.differences[:10])
+    tags = db.execute(
+        "SELECT count(*) FILTER (WHERE is_direct), count(*) FILTER (WHERE NOT is_direct)"
+        " FROM metagraph.tags"
+    )
+    assert tags.fetchone() == TAGS.get(name, (0, 0))
 
     before = log_size(db)
     again = load(db)
