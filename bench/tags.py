@@ -41,7 +41,6 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
 def plant(rivals: Rivals, prefix: str, entities: int) -> tuple[object, object]:
     """Returns both sides' guids of the root of a new tree."""
     rivals.upsert(workload.documents(workload.tree(prefix, entities), 100))
-    rivals.settle()
     name = workload.table_name(f"{prefix}0")
     return (
         rivals.value("SELECT metagraph.ref('hive_table', %s)", name),
@@ -50,14 +49,15 @@ def plant(rivals: Rivals, prefix: str, entities: int) -> tuple[object, object]:
 
 
 def small(rivals: Rivals, count: int) -> Line:
-    ours, theirs = plant(rivals, "small", count)
+    roots = [plant(rivals, f"small{number}_", count) for number in range(51)]
+    rivals.settle()
     runs = []
-    for _ in range(51):
+    for ours, theirs in roots:
         rivals.catch_up()
         runs.append(Seconds(rivals.time(OUR_TAG, ours), rivals.time(THEIR_TAG, theirs)))
+    for ours, theirs in roots:
         expect("our tags", rivals.value(OUR_UNTAG, ours), count)
         expect("their tags", rivals.run(THEIR_UNTAG, theirs).rowcount, count)
-        rivals.run("VACUUM")
     times = medians(runs)
     return Line(
         f"Tag and propagate to {count} entities",
@@ -71,6 +71,7 @@ def small(rivals: Rivals, count: int) -> Line:
 def large(rivals: Rivals, entities: int) -> Iterator[Line]:
     count = entities + 1
     ours, theirs = plant(rivals, "large", count)
+    rivals.settle()
     for what, our_query, their_query, left in [
         (f"Tag and propagate to {entities:,} entities", OUR_TAG, THEIR_TAG, count),
         ("Remove that tag", OUR_UNTAG, THEIR_UNTAG, 0),
@@ -91,7 +92,7 @@ def large(rivals: Rivals, entities: int) -> Iterator[Line]:
 
 def columns(rivals: Rivals, count: int) -> Line:
     rivals.time(OUR_UPSERT, workload.document(workload.table("wide", count)))
-    guids = rivals.run("SELECT guid FROM metagraph.find_all('hive_column', '{}')").fetchall()
+    guids = rivals.run("SELECT guid FROM metagraph.entities WHERE type_name = 'hive_column'").fetchall()
     times = [rivals.time(OUR_TAG, guid) for (guid,) in guids]
     expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count)
     first, last = (
