@@ -92,7 +92,9 @@ def large(rivals: Rivals, entities: int) -> Iterator[Line]:
 
 def columns(rivals: Rivals, count: int) -> Line:
     rivals.time(OUR_UPSERT, workload.document(workload.table("wide", count)))
-    guids = rivals.run("SELECT guid FROM metagraph.entities WHERE type_name = 'hive_column'").fetchall()
+    guids = rivals.run(
+        "SELECT guid FROM metagraph.entities WHERE type_name = 'hive_column'"
+    ).fetchall()
     times = [rivals.time(OUR_TAG, guid) for (guid,) in guids]
     expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count)
     first, last = (

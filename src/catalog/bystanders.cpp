@@ -42,6 +42,10 @@ void Bystanders::load(std::span<const VertexId> ids) {
   }
 }
 
+void Bystanders::adopt(const VertexId& id, Bytes cell) {
+  if (numbers_.add(id).second) cells_.push_back(cell);
+}
+
 Record Bystanders::record(const VertexId& id) {
   if (const Record* known = graph_.known_record(id)) return *known;
   if (!numbers_.find(id)) load({&id, 1});

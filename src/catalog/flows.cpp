@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/records.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -38,6 +39,10 @@ bool may_have_tag(const types::Type& holder, const types::Type& tag) {
 
 Flows::Flows(Editor& editor)
     : editor_(editor),
+      front_end_(
+          graph::edge_query({{}, editor.types().symbols().find(kOutputsLabel), Direction::Out},
+                            editor.arena())
+              .end),
       fetched_{std::pmr::unordered_map<VertexId, Fetched>(&editor.arena()),
                std::pmr::unordered_map<VertexId, Fetched>(&editor.arena())} {
   for (const auto& [before, after] : editor.graph().changed_carriers()) {
@@ -84,19 +89,49 @@ void Flows::load(std::span<const Holding> holdings, Way way) {
       wanted.push_back(holding.holder);
     }
   }
+  const std::vector<kcv::Slice> fronts =
+      way == Way::Down ? read_fronts(wanted) : std::vector<kcv::Slice>();
   editor_.bystanders().load(wanted);
   std::vector<kcv::SliceQuery> queries;
-  for (const VertexId& id : wanted) {
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
     checkpoint();
+    const VertexId& id = wanted[i];
     const std::span<const Channel> channels =
         channels_of(editor_.bystanders().record(id).type, way);
-    fetched[id] = {channels, slices_.size() + queries.size()};
+    fetched[id] = {channels, slices_.size()};
     for (const auto& [label, direction] : channels) {
-      queries.push_back(graph::edge_query({id, label, direction}, editor_.arena()));
+      const kcv::SliceQuery query = graph::edge_query({id, label, direction}, editor_.arena());
+      if (way == Way::Down && query.end <= front_end_) {
+        const auto place = [&](Bytes column) {
+          return std::ranges::lower_bound(fronts[i], column, {}, &kcv::Cell::column);
+        };
+        slices_.emplace_back(place(query.start), place(query.end));
+      } else {
+        places.push_back(slices_.size());
+        slices_.emplace_back();
+        queries.push_back(query);
+      }
     }
   }
-  std::ranges::copy(editor_.graph().reads().read(kcv::StoreId::Edges, queries),
-                    std::back_inserter(slices_));
+  const std::vector<kcv::Slice> rest = editor_.graph().reads().read(kcv::StoreId::Edges, queries);
+  for (std::size_t i = 0; i < rest.size(); ++i) slices_[places[i]] = rest[i];
+}
+
+// A vertex's record and its downstream lineage lie together, so one probe finds both.
+std::vector<kcv::Slice> Flows::read_fronts(std::span<const VertexId> ids) {
+  std::vector<kcv::SliceQuery> queries;
+  for (const VertexId& id : ids) {
+    queries.push_back(graph::record_query(editor_.arena().make<VertexId>(id)));
+    queries.back().end = front_end_;
+  }
+  std::vector<kcv::Slice> fronts = editor_.graph().reads().read(kcv::StoreId::Edges, queries);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (fronts[i].empty() || graph::kind_of(fronts[i][0].column) != graph::CellKind::Record)
+      graph::throw_missing_record(ids[i]);
+    editor_.bystanders().adopt(ids[i], fronts[i][0].value);
+  }
+  return fronts;
 }
 
 std::vector<Crossing> Flows::cross_edges(std::span<const Holding> holdings, Way way) {

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/configuration.h"
+#include "metagraph/catalog/records.h"
 #include "metagraph/catalog/type_migration.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/write_set.h"
@@ -103,9 +104,11 @@ std::shared_ptr<const types::Registry> resolve_stored(std::span<const kcv::Slice
   const kcv::Slice symbols =
       kcv::read_slice(store, StoreId::System, graph::one_cell(kSymbolsAddress, arena), arena);
 
+  graph::Symbols names = graph::Symbols::decode(symbols.empty() ? "" : symbols[0].value);
+  // As the first symbols, they put a vertex's lineage right behind its record.
+  for (const std::string_view label : {kInputsLabel, kOutputsLabel}) names.intern(label);
   types::Problems problems;
-  auto registry = types::Registry::resolve(
-      std::move(defs), graph::Symbols::decode(symbols.empty() ? "" : symbols[0].value), problems);
+  auto registry = types::Registry::resolve(std::move(defs), std::move(names), problems);
   for (const types::Problem& problem : problems) {
     if (problem.severity == types::Severity::Error) throw_damaged(problem.message);
   }

@@ -24,6 +24,12 @@ def psql(cluster, database, db, tmp_path):
     ).splitlines()
 
 
+def test_the_page_on_tags(psql):
+    lines = psql("".join(examples("tags.md")))
+    assert "customers|{customers,copy,contacts}" in lines
+    assert lines[-4:] == ["contacts|PII", "copy|PII", "hash|PII", "3"]
+
+
 def test_the_page_on_entities(psql):
     assert psql("".join(examples("entities.md")))[-1] == '["orders", "id"]'
 

@@ -20,6 +20,8 @@ class Bystanders {
   Bystanders(const graph::Workspace& graph, kcv::Store& store, const types::Registry& types);
 
   void load(std::span<const graph::VertexId> ids);
+  /// Takes the cell of a record that the workspace's reads include.
+  void adopt(const graph::VertexId& id, Bytes cell);
   /// As the workspace has it, if it does, or had it before removing it.
   graph::Record record(const graph::VertexId& id);
 

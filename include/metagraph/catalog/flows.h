@@ -32,7 +32,7 @@ class Flows {
   explicit Flows(Editor& editor);
 
   /// Each active edge that the tag of a holding can cross from there, with no block in its way.
-  /// It reads the store twice, or three times for Way::Up.
+  /// It reads the store once for lineage downstream, and at most three times.
   std::vector<Crossing> cross(std::span<const graph::Holding> holdings, Way way);
 
   /// The same, whatever the holders themselves block.
@@ -54,8 +54,10 @@ class Flows {
 
   std::span<const Channel> channels_of(graph::Symbol type, Way way);
   void load(std::span<const graph::Holding> holdings, Way way);
+  std::vector<kcv::Slice> read_fronts(std::span<const graph::VertexId> ids);
 
   Editor& editor_;
+  Bytes front_end_;
   std::map<std::pair<graph::Symbol, Way>, std::vector<Channel>> channels_;
   std::array<std::pmr::unordered_map<graph::VertexId, Fetched>, 2> fetched_;  // By way.
   std::vector<kcv::Slice> slices_;
