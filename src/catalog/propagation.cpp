@@ -1,6 +1,7 @@
 #include "metagraph/catalog/propagation.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "metagraph/base/interrupt.h"
@@ -249,20 +250,35 @@ class Propagator {
 
   void forget_purged_sources() {
     std::set<Holding> sources;
+    std::map<TagId, std::int64_t> copies_lost;
     for (const auto& [holding, before, after] : tags_.changes()) {
       if (!before.empty() && (holding.is_direct() || after.empty()))
         sources.insert(Holding::direct(holding.tag));
+      if (!holding.is_direct() && before.empty() != after.empty())
+        copies_lost[holding.tag] += after.empty() ? 1 : -1;
     }
     tags_.load(std::vector(sources.begin(), sources.end()));
     std::vector<TagId> purged;
+    std::vector<kcv::SliceQuery> queries;
     for (const Holding& source : sources) {
       const std::optional<Tagging> tagging = tags_.tagging(source.tag);
-      if (tagging && tagging->source_state == SourceState::Purged) purged.push_back(source.tag);
+      if (!tagging || tagging->source_state != SourceState::Purged) continue;
+      purged.push_back(source.tag);
+      queries.push_back(graph::listings_query(source.tag.type, source.tag.source, editor_.arena()));
+      // Enough to see the source's own listing, and one copy more than are lost.
+      queries.back().limit =
+          static_cast<std::uint32_t>(std::max<std::int64_t>(copies_lost[source.tag], 0) + 2);
     }
-    tags_.load_copies(purged);
-    for (const TagId& tag : purged) {
+    const std::vector<kcv::Slice> slices =
+        editor_.graph().reads().read(kcv::StoreId::Index, queries);
+    for (std::size_t i = 0; i < purged.size(); ++i) {
+      const TagId& tag = purged[i];
       tags_.require_lock(tag);  // Of two who remove the last two copies, one must see the other.
-      if (tags_.copies_of(tag).empty()) tags_.remove(Holding::direct(tag));
+      const auto is_copy = [&](const kcv::Cell& listing) {
+        return !graph::decode_listing(tag.type, listing.column).is_direct();
+      };
+      if (std::ranges::count_if(slices[i], is_copy) == copies_lost[tag])
+        tags_.remove(Holding::direct(tag));
     }
   }
 
