@@ -58,6 +58,8 @@ SELECT pg_temp.changes(purge(pg_temp.id('out2')));
 -- Entities of internal types are removed at once.
 SELECT pg_temp.put('AtlasGlossary', 'glossary');
 SELECT pg_temp.put('AtlasGlossaryTerm', 'term', '{"anchor": "@glossary", "assignedEntities": ["@t"]}');
+SELECT pg_temp.refusal($$SELECT delete(pg_temp.id('glossary'))$$);
+SELECT pg_temp.edit('term', '{"assignedEntities": []}');
 SELECT pg_temp.changes(delete(pg_temp.id('glossary')));
 SELECT pg_temp.id('term') IS NULL, pg_temp.targets('t', 'meanings');
 

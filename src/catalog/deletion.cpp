@@ -7,6 +7,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/glossary_deletion.h"
 #include "metagraph/catalog/records.h"
 
 namespace metagraph::catalog {
@@ -249,12 +250,14 @@ std::vector<Record> plan_delete(Editor& editor, std::span<const VertexId> ids) {
   if (ids.empty()) return {};
   const std::vector<const Record*> victims = Cascade(editor, false).from(ids);
   check_inverses(editor, victims);
+  GlossaryDeletion glossary(editor, victims);
   editor.load_unique_values(victims);
   std::vector<Record> before;
   for (const Record* victim : victims) {
     before.push_back(*victim);
     (editor.type_of(*victim).internal ? remove_outright : mark_deleted)(editor, *victim);
   }
+  glossary.finish();
   return before;
 }
 
