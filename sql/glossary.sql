@@ -67,7 +67,7 @@ SELECT glossary, term, relation, other_term, other_glossary, status, steward FRO
 SELECT relate_terms('Fin', 'Revenue', 'synonym', 'Turnover');
 SELECT unrelate_terms('Fin', 'Revenue', 'likes', 'Turnover');
 SELECT pg_temp.refusals($$relate_terms('Fin', 'Revenue', 'seeAlso', 'Revenue')$$,
-  $$relate_terms('Fin', 'Revenue', 'seeAlso', 'Turnover', status => 'GOOD')$$);
+  $$relate_terms('Fin', 'Revenue', 'seeAlso', 'Turnover', status => 'VALIDATED')$$);
 BEGIN;
 SELECT unrelate_terms('Law', 'Income', 'classifies', 'Revenue', 'Fin'), unrelate_terms('Fin', 'Revenue', 'isA', 'Income', 'Law'),
        unrelate_terms('Fin', 'Turnover', 'synonyms', 'Revenue');
@@ -80,7 +80,7 @@ ROLLBACK;
 SELECT pg_temp.flow('a', 'p', 'b'), pg_temp.flow('c', 'q', 'd'), tag(:'revenue', 'PII');
 SELECT pg_temp.id('a') AS a, pg_temp.id('c') AS c \gset
 SELECT pg_temp.news() AS _ \gset
-SELECT assign_term('Fin', 'Revenue', :'a', confidence => 90, steward => 'ann', status => 'ACTIVE');
+SELECT assign_term('Fin', 'Revenue', :'a', confidence => 90, steward => 'ann', status => 'VALIDATED');
 SELECT pg_temp.news();
 SELECT numbered_at AS assigned FROM tenant_status() \gset
 SELECT assign_term('Fin', 'Revenue', pg_temp.ids('a c c')), assign_term('Fin', 'Revenue', pg_temp.ids('a c')),

@@ -29,6 +29,14 @@ bool same_members(Bytes a, Bytes b) {
   return left == right;
 }
 
+// Atlas's API has these for a term's assignment, but its model gives that attribute another enum.
+bool is_assignment_status(const Attribute& attribute, json::Value sent) {
+  constexpr std::array<std::string_view, 4> kStatuses{"DISCOVERED", "PROPOSED", "IMPORTED",
+                                                      "VALIDATED"};
+  return attribute.declarer->name() == "AtlasGlossarySemanticAssignment" &&
+         attribute.name() == "status" && std::ranges::count(kStatuses, sent.text()) > 0;
+}
+
 void check_size(const std::string& encoded) {
   if (encoded.size() > kMaxStoredSize) {
     throw Error(Code::LimitExceeded,
@@ -132,6 +140,8 @@ void ValueEncoder::put_attribute(std::string& out, const Attribute& attribute, j
     put_array(out, type, sent, attribute.def, appends ? stored : Bytes());
   } else if (type.kind == Kind::Map && sent.is_object()) {
     put_map(out, type, sent, stored, appends);
+  } else if (type.kind == Kind::Enum && is_assignment_status(attribute, sent)) {
+    graph::put_string(out, sent.text());
   } else {
     put_value(out, type, sent, stored);
   }
