@@ -97,6 +97,10 @@ SELECT pg_temp.holders();
 SELECT action FROM history(:'a') WHERE action ~ 'TERM|RELATION';
 SELECT (SELECT count(*) FROM terms_of(:'a')), term, confidence FROM terms_of(:'a', as_of => :'assigned');
 SELECT glossary_get('term', :'revenue', as_of => :'assigned')#>>'{assignedEntities,0,displayText}';
+BEGIN;
+SELECT assign_term('Fin', 'Revenue', pg_temp.ids('c d'), confidence => 5);
+SELECT qualified_name, action FROM unnest(pg_temp.ids('c d')) id, history(id, 1) ORDER BY 1;
+ROLLBACK;
 -- A deleted entity does not hold its term back, nor one that goes in the same call.
 BEGIN;
 SELECT pg_temp.changes(delete(:'c'::uuid));

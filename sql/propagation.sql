@@ -60,7 +60,7 @@ SELECT update_relationship(r || jsonb_build_object('blockedPropagatedClassificat
 FROM (SELECT get_relationship(:'edge')->'relationship') s (r);
 SELECT pg_temp.holders(), (SELECT array_agg(source_guid = :'a') FROM blocked_tags(:'edge'));
 SELECT block_tag(:'edge', 'PII'), update_relationship(get_relationship(:'edge')) IS NOT NULL;
-SELECT * FROM blocked_tags(:'edge');
+SELECT tag, source_guid = :'a' FROM blocked_tags(:'edge');
 SELECT update_relationship(jsonb_build_object('guid', :'edge', 'blockedPropagatedClassifications', '[]'::jsonb)) IS NOT NULL;
 SELECT pg_temp.holders();
 ROLLBACK;
@@ -73,6 +73,33 @@ SELECT source_qualified_name, route IS NULL FROM why_tagged(pg_temp.id('x'));
 SELECT qualified_name, status, tag, source_guid = :'a', source_status FROM stranded_tags() ORDER BY 1;
 SELECT count(*) FROM stranded_tags(remove => true);
 SELECT pg_temp.holders(), (SELECT count(*) FROM stranded_tags());
+ROLLBACK;
+
+-- A block in a stranded cycle takes only what lies beyond it.
+BEGIN;
+SELECT pg_temp.flow('b', 'q', 'd out'), pg_temp.changes(delete(pg_temp.ids('p s')));
+SELECT block_tag(pg_temp.id('q'), 'PII');
+SELECT pg_temp.holders();
+SELECT unblock_tag(pg_temp.id('q'), 'PII'), pg_temp.flow('d', 'merge', 'd beyond'), block_tag(pg_temp.id('merge'), 'PII');
+SELECT pg_temp.changes(delete(pg_temp.id('q'))), unblock_tag(pg_temp.id('merge'), 'PII'), block_tag(pg_temp.id('merge'), 'PII');
+SELECT pg_temp.holders();
+ROLLBACK;
+
+-- A block survives a round trip before its tag has come, and the deletion of its type.
+BEGIN;
+SELECT block_tag(pg_temp.edge('p', 'c'), 'Data', :'a'), update_relationship(get_relationship(pg_temp.edge('p', 'c'))) IS NOT NULL;
+SELECT delete_types('{"classificationDefs": [{"name": "Data"}]}') IS NOT NULL;
+SELECT tag FROM blocked_tags(pg_temp.edge('p', 'c'));
+SELECT unblock_tag(pg_temp.edge('p', 'c'), 'Data');
+SELECT count(*) FROM blocked_tags(pg_temp.edge('p', 'c'));
+ROLLBACK;
+
+-- An entity that takes the guid of a purged source does not spread its tag.
+BEGIN;
+SELECT pg_temp.changes(delete(:'a')), pg_temp.changes(purge(:'a'));
+SELECT load(format('SELECT %L::jsonb', pg_temp.entity('DataSet', 'heir') || jsonb_build_object('guid', :'a')), keep_guids => true)->'created';
+SELECT pg_temp.flow('heir', 'u', 'z');
+SELECT pg_temp.holders();
 ROLLBACK;
 
 -- The copies of a deleted source stay, even after a purge, until they are removed.

@@ -80,6 +80,13 @@ SELECT pg_temp.changes(upsert(pg_temp.entity('Process', 'q') || '{"classificatio
 SELECT pg_temp.holders('Job'), pg_temp.holders();
 SELECT pg_temp.refusal($$SELECT upsert(pg_temp.entity('DataSet', 'x') || '{"classifications": [{"typeName": "Job"}]}')$$);
 
+BEGIN;
+SELECT pg_temp.changes(upsert(jsonb_build_array(pg_temp.entity('Process', 'twice'), pg_temp.entity('Process', 'twice') || '{"classifications": [{"typeName": "Job"}], "labels": ["l"]}')));
+SELECT pg_temp.holders('Job'), get(pg_temp.id('twice'))#>'{entity,labels}';
+-- Another call of tag() leaves a tag that does not propagate so.
+SELECT tag(:'b', 'Email', '{}');
+ROLLBACK;
+
 -- History has them at the source and at each copy, and as_of has the past.
 SELECT changes_numbered > 0 FROM maintain();
 SELECT numbered_at AS tagged FROM tenant_status() \gset

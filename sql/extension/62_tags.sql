@@ -2,15 +2,15 @@
 -- Tags. Those that write return how many tags, copies included, came, changed or went.
 
 CREATE FUNCTION tag(guids uuid[], name text, attributes jsonb DEFAULT NULL,
-                    propagate boolean DEFAULT true, validity_periods jsonb DEFAULT NULL,
+                    propagate boolean DEFAULT NULL, validity_periods jsonb DEFAULT NULL,
                     remove_on_delete boolean DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_tag';
 CREATE FUNCTION tag(guid uuid, name text, attributes jsonb DEFAULT NULL,
-                    propagate boolean DEFAULT true, validity_periods jsonb DEFAULT NULL,
+                    propagate boolean DEFAULT NULL, validity_periods jsonb DEFAULT NULL,
                     remove_on_delete boolean DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_tag';
 CREATE FUNCTION tag(guids text, name text, attributes jsonb DEFAULT NULL,
-                    propagate boolean DEFAULT true, validity_periods jsonb DEFAULT NULL,
+                    propagate boolean DEFAULT NULL, validity_periods jsonb DEFAULT NULL,
                     remove_on_delete boolean DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_tag';
 COMMENT ON FUNCTION tag(uuid[], text, jsonb, boolean, jsonb, boolean, text) IS

@@ -45,9 +45,10 @@ void DocumentTags::load(std::span<const Entity> entities) {
   editor_.tags().load(taggings);
 }
 
-bool DocumentTags::write_own(const Entity& entity) {
+DocumentTags::Outcome DocumentTags::write_own(const Entity& entity) {
   const graph::VertexId& id = entity.record->id;
   bool changed = false;
+  std::int64_t skipped = 0;
   std::set<graph::Symbol> sent;
   for (const TagInput& tag : entity.input->tags) {
     checkpoint();
@@ -57,18 +58,18 @@ bool DocumentTags::write_own(const Entity& entity) {
       throw Error(Code::AlreadyTagged, cat("tag ", in_quotes(tag.type_name), " is named twice"));
     }
     changed |= put_tag(editor_, *entity.record, tag, is_import_ ? TagMode::Import : TagMode::Whole,
-                       omissions_);
+                       omissions_, is_import_ ? &skipped : nullptr);
   }
   for (const TagId& tag : is_import_ ? editor_.tags().tags_of(id) : std::vector<TagId>()) {
     if (tag.source != id || sent.contains(tag.type) || !direct_tagging(editor_, tag)) continue;
     editor_.tags().remove(Holding::direct(tag));
     changed = true;
   }
-  return changed;
+  return {changed, skipped};
 }
 
-DocumentTags::Restored DocumentTags::restore_copies(const Entity& entity) {
-  Restored restored;
+DocumentTags::Outcome DocumentTags::restore_copies(const Entity& entity) {
+  Outcome restored;
   for (const TagInput& tag : entity.input->tags) {
     checkpoint();
     if (!is_copy(entity, tag)) continue;
@@ -78,7 +79,7 @@ DocumentTags::Restored DocumentTags::restore_copies(const Entity& entity) {
       ++restored.skipped;
     } else if (editor_.tags().add_copy({entity.record->id, *id})) {
       editor_.tags().require_lock(*id);
-      restored.any_new = true;
+      restored.changed = true;
     }
   }
   return restored;

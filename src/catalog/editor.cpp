@@ -145,7 +145,7 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
   }
   graph::LoggedChange logged{
       session_.byline(), origin,
-      events_of(touches, tags_.changes(), link_action_, types_, bystanders_)};
+      events_of(touches, tags_.changes(), link_actions_, types_, bystanders_)};
   tags_changed_ = std::ranges::count_if(logged.events, &graph::Event::is_about_tag);
   const Contention contention =
       writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;

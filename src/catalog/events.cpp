@@ -103,12 +103,14 @@ class EventList {
  public:
   EventList(const types::Registry& types, Bystanders& records) : types_(types), records_(records) {}
 
-  void add_touch(const graph::Touch& touch, Action link_action) {
+  void add_touch(const graph::Touch& touch, const LinkActions& link_actions) {
     checkpoint();
     const auto& [id, before, after, relinked] = touch;
     const std::size_t first = events_.size();
     if (before == after) {
-      add(records_.record(id), link_action);
+      const auto other = link_actions.others.find(id);
+      add(records_.record(id),
+          other != link_actions.others.end() ? other->second : link_actions.usual);
     } else if (before != nullptr && after != nullptr && before->guid != after->guid) {
       // To those who know entities by guid, one has gone and another has come.
       add(*before, Action::Purged);
@@ -182,7 +184,7 @@ class EventList {
 
 std::vector<graph::Event> events_of(std::span<const graph::Touch> touches,
                                     std::span<const graph::TagSheet::Change> tags,
-                                    Action link_action, const types::Registry& types,
+                                    const LinkActions& link_actions, const types::Registry& types,
                                     Bystanders& records) {
   std::vector<graph::VertexId> unread;
   for (const graph::Touch& touch : touches) {
@@ -192,7 +194,7 @@ std::vector<graph::Event> events_of(std::span<const graph::Touch> touches,
   records.load(unread);
 
   EventList events(types, records);
-  for (const graph::Touch& touch : touches) events.add_touch(touch, link_action);
+  for (const graph::Touch& touch : touches) events.add_touch(touch, link_actions);
   events.add_tags(tags);
   return std::move(events).finish();
 }

@@ -14,6 +14,9 @@ using graph::Holding;
 using graph::Propagation;
 using graph::VertexId;
 
+// A process's inputs lie before its outputs, and there may be very many.
+constexpr std::uint32_t kMostFrontCells = 16;
+
 bool leaves_end_one(Propagation flow) {
   return flow == Propagation::OneToTwo || flow == Propagation::Both;
 }
@@ -23,6 +26,10 @@ bool is_on_the_way(const types::Type& type, const types::Type& relationship, int
   const Propagation flow = relationship.def.propagate_tags;
   return leaves_end_one((end == 0) == (way == Way::Down) ? flow : reversed(flow)) &&
          type.is_a(*relationship.end_links[1 - end].target);
+}
+
+bool is_stopped(Editor& editor, const Holding& holding) {
+  return graph::is_blocked(editor.bystanders().record(holding.holder).extras, holding.tag);
 }
 
 }  // namespace
@@ -35,6 +42,12 @@ bool carries_tags(const Edge& edge, Direction direction) {
 bool may_have_tag(const types::Type& holder, const types::Type& tag) {
   return tag.allowed_entity_types.empty() ||
          std::ranges::count(tag.allowed_entity_types, &holder) > 0;
+}
+
+bool passes_on(graph::TagSheet& tags, const Holding& holding) {
+  if (!holding.is_direct()) return tags.has(holding);
+  const std::optional<graph::Tagging> tagging = tags.tagging(holding.tag);
+  return tagging && tagging->spreads() && tagging->source_state != graph::SourceState::Purged;
 }
 
 Flows::Flows(Editor& editor)
@@ -102,7 +115,7 @@ void Flows::load(std::span<const Holding> holdings, Way way) {
     fetched[id] = {channels, slices_.size()};
     for (const auto& [label, direction] : channels) {
       const kcv::SliceQuery query = graph::edge_query({id, label, direction}, editor_.arena());
-      if (way == Way::Down && query.end <= front_end_) {
+      if (way == Way::Down && query.end <= front_end_ && fronts[i].size() < kMostFrontCells) {
         const auto place = [&](Bytes column) {
           return std::ranges::lower_bound(fronts[i], column, {}, &kcv::Cell::column);
         };
@@ -124,6 +137,7 @@ std::vector<kcv::Slice> Flows::read_fronts(std::span<const VertexId> ids) {
   for (const VertexId& id : ids) {
     queries.push_back(graph::record_query(editor_.arena().make<VertexId>(id)));
     queries.back().end = front_end_;
+    queries.back().limit = kMostFrontCells;
   }
   std::vector<kcv::Slice> fronts = editor_.graph().reads().read(kcv::StoreId::Edges, queries);
   for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -134,44 +148,80 @@ std::vector<kcv::Slice> Flows::read_fronts(std::span<const VertexId> ids) {
   return fronts;
 }
 
-std::vector<Crossing> Flows::cross_edges(std::span<const Holding> holdings, Way way) {
-  load(holdings, way);
+template <typename Visit>
+void Flows::for_each_edge(const VertexId& near, Way way, Visit visit) const {
+  const auto try_edge = [&](const Edge& edge, Direction direction) {
+    checkpoint();
+    if (carries_tags(edge, way == Way::Down ? direction : graph::opposite(direction)))
+      visit(edge, edge.far(direction));
+  };
+  const auto& [channels, first] = fetched_[static_cast<std::size_t>(way)].at(near);
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    for (const kcv::Cell& cell : slices_[first + channel]) {
+      const Edge edge = graph::decode_edge(near, cell);
+      if (!superseded_.contains(edge.guid)) try_edge(edge, channels[channel].direction);
+    }
+  }
+  for (auto [each, end] = planned_.equal_range(near); each != end; ++each) {
+    try_edge(*each->second.first, each->second.second);
+  }
+}
+
+std::vector<Crossing> Flows::down_edges(std::span<const Holding> holdings) {
+  load(holdings, Way::Down);
   std::vector<Crossing> crossings;
   for (std::size_t i = 0; i < holdings.size(); ++i) {
-    const Holding& holding = holdings[i];
-    const auto try_edge = [&](const Edge& edge, Direction direction) {
-      checkpoint();
-      if (carries_tags(edge, way == Way::Down ? direction : graph::opposite(direction)) &&
-          !graph::is_blocked(edge.extras, holding.tag)) {
-        crossings.push_back({i, {edge.far(direction), holding.tag}, edge.guid});
-      }
-    };
-    const auto& [channels, first] = fetched_[static_cast<std::size_t>(way)].at(holding.holder);
-    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-      for (const kcv::Cell& cell : slices_[first + channel]) {
-        const Edge edge = graph::decode_edge(holding.holder, cell);
-        if (!superseded_.contains(edge.guid)) try_edge(edge, channels[channel].direction);
-      }
-    }
-    for (auto [each, end] = planned_.equal_range(holding.holder); each != end; ++each) {
-      try_edge(*each->second.first, each->second.second);
-    }
+    const graph::TagId& tag = holdings[i].tag;
+    for_each_edge(holdings[i].holder, Way::Down, [&](const Edge& edge, const VertexId& far) {
+      if (!graph::is_blocked(edge.extras, tag)) crossings.push_back({i, {far, tag}, edge.guid});
+    });
   }
   return crossings;
 }
 
-std::vector<Crossing> Flows::cross(std::span<const Holding> holdings, Way way) {
-  std::vector<Crossing> crossings = cross_edges(holdings, way);
-  if (way == Way::Up) {
-    std::vector<VertexId> upstream(crossings.size());
-    std::ranges::transform(crossings, upstream.begin(),
-                           [](const Crossing& each) { return each.far.holder; });
-    editor_.bystanders().load(upstream);
+std::vector<Crossing> Flows::down(std::span<const Holding> holdings) {
+  std::vector<Crossing> crossings = down_edges(holdings);
+  std::erase_if(crossings,
+                [&](const Crossing& each) { return is_stopped(editor_, holdings[each.start]); });
+  return crossings;
+}
+
+// A process has as many tags as its inputs together, so each edge is looked at once, for the tags
+// that both its ends have.
+std::vector<Crossing> Flows::up(std::span<const Holding> holdings) {
+  load(holdings, Way::Up);
+  std::map<VertexId, std::map<graph::TagId, std::size_t>> sought;
+  for (std::size_t i = 0; i < holdings.size(); ++i) sought[holdings[i].holder][holdings[i].tag] = i;
+  std::vector<VertexId> upstream;
+  for (const auto& each : sought) {
+    for_each_edge(each.first, Way::Up,
+                  [&](const Edge&, const VertexId& far) { upstream.push_back(far); });
   }
-  std::erase_if(crossings, [&](const Crossing& each) {
-    const VertexId& left = (way == Way::Down ? holdings[each.start] : each.far).holder;
-    return graph::is_blocked(editor_.bystanders().record(left).extras, each.far.tag);
-  });
+  editor_.tags().load_holders(upstream);
+  editor_.bystanders().load(upstream);
+
+  std::unordered_map<VertexId, std::vector<graph::TagId>> held;
+  std::vector<Crossing> crossings;
+  for (const auto& each : sought) {
+    const auto& wanted = each.second;
+    for_each_edge(each.first, Way::Up, [&](const Edge& edge, const VertexId& far) {
+      const auto [known, is_new] = held.try_emplace(far);
+      if (is_new) known->second = editor_.tags().tags_of(far);
+      const std::vector<graph::TagId>& tags = known->second;
+      const auto offer = [&](const graph::TagId& tag) {
+        if (wanted.contains(tag) && std::ranges::binary_search(tags, tag) &&
+            !graph::is_blocked(edge.extras, tag) && passes_on(editor_.tags(), {far, tag}) &&
+            !is_stopped(editor_, {far, tag})) {
+          crossings.push_back({wanted.at(tag), {far, tag}, edge.guid});
+        }
+      };
+      if (tags.size() < wanted.size()) {
+        std::ranges::for_each(tags, offer);
+      } else {
+        for (const auto& one : wanted) offer(one.first);
+      }
+    });
+  }
   return crossings;
 }
 

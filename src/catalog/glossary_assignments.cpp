@@ -68,7 +68,9 @@ std::int64_t assign_term(Session& session, const TermId& term,
       const auto [edge, effect] =
           items.link(holder, field::kAssigned, {entities[i], assignments[i].attributes});
       if (effect != GlossaryEditor::Effect::Unchanged) changed.insert(edge);
-      if (effect == GlossaryEditor::Effect::Created) editor.log_links_as(graph::Action::TermAdded);
+      if (effect != GlossaryEditor::Effect::Created) continue;
+      for (const Record* end : {&holder, entities[i]})
+        editor.log_links_as(graph::Action::TermAdded, end->id);
     }
     return static_cast<std::int64_t>(changed.size());
   });

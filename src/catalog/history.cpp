@@ -6,6 +6,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/tagging_trail.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/rewinder.h"
 
@@ -24,16 +25,12 @@ using graph::VertexId;
 constexpr std::int64_t kEventsPerBatch = 2000;
 constexpr std::size_t kImageBytesPerBatch = std::size_t{2} << 20U;
 
-kcv::SliceQuery tagging_query(const graph::TagId& tag, Arena& arena) {
-  return graph::one_cell(graph::holding_address(graph::Holding::direct(tag), arena), arena);
-}
-
 // What one change did to each vertex, as far as the step's cells tell.
 class Differences {
  public:
-  Differences(kcv::Store& store, kcv::ChangeId id, const graph::LoggedChange& change,
-              const graph::Step& step)
-      : store_(store), id_(id) {
+  Differences(const graph::LoggedChange& change, const graph::Step& step,
+              TaggingTrail::SidesByTag taggings)
+      : taggings_(std::move(taggings)) {
     for (const Event& event : change.events) events_[event.vertex] = &event;
     for (const Version& version : step.before) add(version, &Difference::before);
     for (const Version& version : step.after) add(version, &Difference::after);
@@ -47,35 +44,15 @@ class Differences {
 
   const Difference& of(const Event& event) {
     if (!event.is_about_tag()) return by_vertex_[event.vertex];
-    const auto [found, is_new] = by_tag_.try_emplace(event.tag);
-    if (is_new) rewind_tagging(event.tag, found->second);
-    of_tag_ = found->second;
-    if (event.action == Action::TagAdded || event.action == Action::CopyAdded) of_tag_.before = {};
-    if (event.action == Action::TagRemoved || event.action == Action::CopyRemoved)
-      of_tag_.after = {};
+    const auto& [before, after] = taggings_[event.tag];
+    const bool came = event.action == Action::TagAdded || event.action == Action::CopyAdded;
+    const bool went = event.action == Action::TagRemoved || event.action == Action::CopyRemoved;
+    of_tag_.before.tagging = came ? std::nullopt : before;
+    of_tag_.after.tagging = went ? std::nullopt : after;
     return of_tag_;
   }
 
  private:
-  // A copy says what its tagging said at the time.
-  void rewind_tagging(const graph::TagId& tag, Difference& difference) {
-    const kcv::SliceQuery query = tagging_query(tag, arena_);
-    graph::Rewinder rewinder(store_, {&query, 1}, arena_);
-    while (!rewinder.done() && rewinder.change_at_hand() > id_) {
-      Arena scratch;
-      rewinder.undo(scratch);
-    }
-    if (rewinder.done()) return;
-    const bool is_changed = rewinder.change_at_hand() == id_;
-    const graph::Step step =
-        is_changed ? rewinder.undo(arena_) : graph::Step{.after = rewinder.keep(arena_)};
-    for (const Version& version : step.after)
-      difference.after.tagging = graph::decode_tagging(tag, version.cell.value);
-    for (const Version& version : is_changed ? step.before : step.after) {
-      difference.before.tagging = graph::decode_tagging(tag, version.cell.value);
-    }
-  }
-
   void add(const Version& version, Side Difference::*side) {
     checkpoint();
     if (const std::optional<Guid> type = graph::defined_type(version.key)) {
@@ -90,10 +67,6 @@ class Differences {
       const Edge edge = graph::decode_edge(id, version.cell);
       auto& [before, after] = edges_[graph::edge_address(edge, Direction::Out, arena_)];
       (side == &Difference::before ? before : after) = edge;
-    } else if (kind == CellKind::Tag) {
-      const graph::TagId tag = graph::decode_tag_column(version.cell.column);
-      if (tag.source == id)
-        (by_tag_[tag].*side).tagging = graph::decode_tagging(tag, version.cell.value);
     }
   }
 
@@ -105,14 +78,12 @@ class Differences {
     }
   }
 
-  kcv::Store& store_;
-  kcv::ChangeId id_;
   Arena arena_;
   std::pmr::unordered_map<VertexId, const Event*> events_{&arena_};
   // Each edge once, from whichever ends it was read.
   std::pmr::map<kcv::Address, std::pair<std::optional<Edge>, std::optional<Edge>>> edges_{&arena_};
   std::unordered_map<VertexId, Difference> by_vertex_;
-  std::map<graph::TagId, Difference> by_tag_;
+  TaggingTrail::SidesByTag taggings_;
   Difference of_tag_;
 };
 
@@ -166,8 +137,9 @@ class Batch {
         rewinder.undo(scratch);
       }
     }
+    std::map<kcv::ChangeId, TaggingTrail::SidesByTag> taggings = rewind_taggings();
     for (const auto& [id, end, change] : members_) {
-      Differences differences(store_, id, change, steps[id]);
+      Differences differences(change, steps[id], std::move(taggings[id]));
       for (const Event& event : change.events) {
         visit_({position_of(event, change, end), id, change, event}, differences.of(event));
       }
@@ -185,20 +157,33 @@ class Batch {
     graph::LoggedChange change;
   };
 
-  // Every cell that the change wrote is among its before-images or follows from an event.
+  std::map<kcv::ChangeId, TaggingTrail::SidesByTag> rewind_taggings() {
+    std::set<graph::TagId> tags;
+    std::map<kcv::ChangeId, std::span<const Event>, std::greater<>> events;
+    for (const Member& member : members_) {
+      events[member.id] = member.change.events;
+      for (const Event& event : member.change.events) {
+        if (event.is_about_tag()) tags.insert(event.tag);
+      }
+    }
+    TaggingTrail trail(store_, tags);
+    std::map<kcv::ChangeId, TaggingTrail::SidesByTag> taggings;
+    for (const auto& [id, of_change] : events) taggings[id] = trail.around(id, of_change, *arena_);
+    return taggings;
+  }
+
+  // Every record and edge that the change wrote is among its before-images or belongs to a vertex
+  // it made.
   static void add_queries(const graph::LoggedChange& change, std::vector<kcv::SliceQuery>& queries,
                           Arena& arena) {
     for (const Version& image : change.before) {
-      const bool is_copy = graph::kind_of(image.cell.column) == CellKind::Tag &&
-                           graph::decode_tag_column(image.cell.column).source.bytes() != image.key;
-      if (!is_copy) queries.push_back(graph::one_cell(image.address(), arena));
+      if (graph::kind_of(image.cell.column) == CellKind::Tag) continue;
+      queries.push_back(graph::one_cell(image.address(), arena));
     }
     for (const Event& event : change.events) {
       if (event.action == Action::Created) {
         queries.push_back(graph::record_query(event.vertex));
         queries.push_back(graph::edge_query({event.vertex}, arena));
-      } else if (event.action == Action::TagAdded) {
-        queries.push_back(tagging_query(event.tag, arena));
       } else if (event.action == Action::TypeCreated) {
         queries.push_back(graph::one_cell(graph::definition_address(event.guid, arena), arena));
       }
@@ -223,6 +208,7 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
   const std::array queries{graph::record_query(vertex), graph::edge_query({vertex}, arena),
                            graph::edge_query({.vertex = vertex, .deleted = true}, arena),
                            graph::holdings_query(vertex, arena)};
+  TaggingTrail trail(store, tags_ever_held(store, vertex));
   bool complete = true;
   for (graph::Rewinder rewinder(store, queries, arena); !rewinder.done() && limit > 0;) {
     const kcv::ChangeId id = rewinder.change_at_hand();
@@ -232,7 +218,7 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
     if (!step.change) continue;
     const graph::LoggedChange& change = *step.change;
     const std::optional<graph::Mark> end = graph::read_standings(store, {&id, 1})[0].numbered;
-    Differences differences(store, id, change, step);
+    Differences differences(change, step, trail.around(id, change.events, scratch));
     auto left = std::ranges::count(change.events, vertex, &Event::vertex);
     for (auto i = change.events.size(); i-- > 0;) {
       const Event& event = change.events[i];

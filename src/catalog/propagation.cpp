@@ -58,6 +58,7 @@ class Propagator {
     for (const EdgeChange& change : edges_) compare_edge(change);
     withdraw();
     spread();
+    restore_stranded_cycles();
     clear_removed_vertices();
     forget_purged_sources();
   }
@@ -165,8 +166,7 @@ class Propagator {
       if (is_blocked == graph::is_blocked(before->extras, tag)) continue;
       (is_blocked ? stopped : frontier_).push_back({after->id, tag});
     }
-    std::ranges::copy(far_ends(flows().cross_edges(stopped, Way::Down)),
-                      std::back_inserter(cut_off_));
+    for (const Crossing& each : flows().down_edges(stopped)) cut(after->id, each.far);
   }
 
   void compare_edge(const EdgeChange& change) {
@@ -177,7 +177,7 @@ class Propagator {
         const bool can = can_cross(change.after, direction, tag);
         const Holding far{edge.far(direction), tag};
         if (can && !could) openings_.push_back({edge.near(direction), far});
-        if (could && !can && takes_copies(change, far)) cut_off_.push_back(far);
+        if (could && !can && takes_copies(change, far)) cut(edge.near(direction), far);
       }
     });
   }
@@ -192,28 +192,55 @@ class Propagator {
     return change.after == nullptr && tags_.tagging(far.tag).value().leaves_with_source;
   }
 
+  void cut(const VertexId& from, const Holding& far) {
+    cut_off_.push_back(far);
+    std::optional<VertexId>& origin = cut_origins_.try_emplace(far.tag, from).first->second;
+    if (origin != from) origin.reset();
+  }
+
   // Every copy downstream of a cut is removed. Those that another holder still reaches come back in
   // spread(), which is how a cycle fails to keep itself tagged.
   void withdraw() {
-    std::vector<Holding> removed;
     for (std::vector<Holding> next = std::move(cut_off_); !next.empty();) {
       tags_.load(next);
-      const std::size_t level = removed.size();
+      const std::size_t level = withdrawn_.size();
       for (const Holding& holding : next) {
         checkpoint();
         if (holding.is_direct() || !tags_.has(holding)) continue;
         tags_.remove(holding);
         // Two writers must not each rely on the route that the other cuts.
         tags_.require_lock(holding.holder, kcv::LockMode::Exclusive);
-        removed.push_back(holding);
+        withdrawn_.push_back(holding);
       }
-      next = far_ends(flows().cross(std::span(removed).subspan(level), Way::Down));
+      next = far_ends(flows().down(std::span(withdrawn_).subspan(level)));
     }
-    if (removed.empty()) return;
-    const std::vector<Crossing> supports = flows().cross(removed, Way::Up);
-    tags_.load(far_ends(supports));
-    for (const Crossing& each : supports)
-      openings_.push_back({each.far.holder, removed[each.start]});
+    if (withdrawn_.empty()) return;
+    for (const Crossing& each : flows().up(withdrawn_))
+      openings_.push_back({each.far.holder, withdrawn_[each.start]});
+  }
+
+  // No entity has its copy by way of its own outgoing edges. If the only one with a cut has lost it
+  // all the same, it lies in a stranded cycle, and the tag may have entered that anywhere.
+  void restore_stranded_cycles() {
+    std::vector<Holding> lost;
+    for (const Holding& holding : withdrawn_) {
+      if (cut_origins_[holding.tag] == holding.holder && !tags_.has(holding))
+        lost.push_back(holding);
+    }
+    if (lost.empty()) return;
+    std::multimap<Holding, VertexId> feeders;
+    for (const Crossing& each : flows().down(withdrawn_))
+      feeders.emplace(each.far, withdrawn_[each.start].holder);
+    while (!lost.empty()) {
+      checkpoint();
+      const Holding holding = lost.back();
+      lost.pop_back();
+      if (!tags_.add_copy(holding)) continue;
+      frontier_.push_back(holding);
+      for (auto [each, end] = feeders.equal_range(holding); each != end; ++each)
+        lost.push_back({each->second, holding.tag});
+    }
+    spread();
   }
 
   void spread() {
@@ -221,21 +248,21 @@ class Propagator {
     std::ranges::transform(openings_, upstream.begin(), &Opening::from);
     editor_.bystanders().load(upstream);
     std::vector<Holding> arrivals;
-    for (const auto& [from, to] : openings_) {
+    for (const auto& [from, to] : std::exchange(openings_, {})) {
       checkpoint();
-      if (tags_.has({from, to.tag}) &&
+      if (passes_on(tags_, {from, to.tag}) &&
           !graph::is_blocked(editor_.bystanders().record(from).extras, to.tag)) {
         arrivals.push_back(to);
       }
     }
-    std::erase_if(frontier_, [&](const Holding& holding) { return !tags_.has(holding); });
+    std::erase_if(frontier_, [&](const Holding& holding) { return !passes_on(tags_, holding); });
     while (!arrivals.empty() || !frontier_.empty()) {
       tags_.load(arrivals);
       for (const Holding& holding : arrivals) {
         checkpoint();
         if (!holding.is_direct() && tags_.add_copy(holding)) frontier_.push_back(holding);
       }
-      arrivals = far_ends(flows().cross(std::exchange(frontier_, {}), Way::Down));
+      arrivals = far_ends(flows().down(std::exchange(frontier_, {})));
     }
   }
 
@@ -290,6 +317,8 @@ class Propagator {
   std::vector<Holding> frontier_;  // Holdings whose tags have yet to go on from there.
   std::vector<Opening> openings_;
   std::vector<Holding> cut_off_;
+  std::map<TagId, std::optional<VertexId>> cut_origins_;  // None if there are several.
+  std::vector<Holding> withdrawn_;
 };
 
 }  // namespace

@@ -25,40 +25,27 @@ struct Arrival {
 
 using Arrivals = std::pmr::map<Holding, Arrival>;
 
-// Goes breadth first through the entities that `may_enter` accepts, which `prepare` sees first.
-template <typename Prepare, typename MayEnter>
-Arrivals walk(Editor& editor, std::vector<Holding> frontier, Way way, Prepare prepare,
-              MayEnter may_enter) {
+// Goes breadth first. A walk upstream meets only holders, and ends at the tag's source.
+Arrivals walk(Editor& editor, std::vector<Holding> frontier, Way way) {
   Flows flows(editor);
   Arrivals arrivals(&editor.arena());
   for (const Holding& start : frontier) arrivals[start] = {start.holder};
   while (!frontier.empty()) {
-    const std::vector<Crossing> crossings = flows.cross(frontier, way);
-    prepare(crossings);
+    if (way == Way::Up) {
+      std::erase_if(frontier, [&](const Holding& each) {
+        return arrivals.contains(Holding::direct(each.tag));
+      });
+    }
     std::vector<Holding> next;
-    for (const auto& [start, far, edge] : crossings) {
+    for (const auto& [start, far, edge] :
+         way == Way::Up ? flows.up(frontier) : flows.down(frontier)) {
       checkpoint();
-      if (may_enter(far, arrivals) &&
-          arrivals.try_emplace(far, Arrival{frontier[start].holder, edge}).second) {
+      if (arrivals.try_emplace(far, Arrival{frontier[start].holder, edge}).second)
         next.push_back(far);
-      }
     }
     frontier = std::move(next);
   }
   return arrivals;
-}
-
-// Only holders can be on a route, and the search for a tag ends at its source.
-Arrivals walk_to_sources(Editor& editor, std::vector<Holding> holdings) {
-  const auto load = [&](std::span<const Crossing> crossings) {
-    std::vector<Holding> ends(crossings.size());
-    std::ranges::transform(crossings, ends.begin(), &Crossing::far);
-    editor.tags().load(ends);
-  };
-  return walk(editor, std::move(holdings), Way::Up, load,
-              [&](const Holding& far, const Arrivals& so_far) {
-                return !so_far.contains(Holding::direct(far.tag)) && editor.tags().has(far);
-              });
 }
 
 std::vector<Holding> stranded_copies(Editor& editor, std::span<const TagId> tags) {
@@ -70,8 +57,7 @@ std::vector<Holding> stranded_copies(Editor& editor, std::span<const TagId> tags
     const std::optional<graph::Tagging> tagging = editor.tags().tagging(source.tag);
     return !tagging || tagging->source_state == SourceState::Purged;
   });
-  const Arrivals reached = walk(
-      editor, sources, Way::Down, [](auto&&) {}, [](auto&&...) { return true; });
+  const Arrivals reached = walk(editor, sources, Way::Down);
   std::vector<Holding> stranded;
   for (const TagId& tag : tags) {
     std::ranges::copy_if(editor.tags().copies_of(tag), std::back_inserter(stranded),
@@ -127,7 +113,7 @@ std::vector<TagRoute> explain_tags(Session& session, const Guid& guid, const typ
       holdings.push_back({holder.id, tag.tagging->id});
   }
 
-  const Arrivals arrivals = walk_to_sources(editor, holdings);
+  const Arrivals arrivals = walk(editor, holdings, Way::Up);
   for (TagRoute& route : routes) {
     if (route.tagging.source_state == SourceState::Purged) continue;
     Holding at = Holding::direct(route.tagging.id);

@@ -74,13 +74,15 @@ Bytes encode_periods(json::Value periods, Session& session, Arena& arena) {
 }
 
 Bytes encode_attributes(Editor& editor, const types::Type& type, json::Value sent, Bytes stored,
-                        TagMode mode, Omissions& omissions) {
+                        TagMode mode, Omissions& omissions, std::int64_t* skipped) {
   const auto resolve = [&](json::Value reference) -> std::optional<graph::InlineReference> {
     const types::ObjectId id = types::ObjectId::read(reference);
     const graph::Record* target = find_object(editor.graph(), editor.types(), id);
     if (target != nullptr) return graph::InlineReference{target->guid, target->type};
-    if (mode == TagMode::Import) return std::nullopt;
-    throw Error(Code::ReferenceNotFound, cat(id.describe(), " does not exist"));
+    if (skipped == nullptr)
+      throw Error(Code::ReferenceNotFound, cat(id.describe(), " does not exist"));
+    ++*skipped;
+    return std::nullopt;
   };
   types::ValueEncoder encoder({.partial = mode == TagMode::Partial,
                                .keep_nulls = mode == TagMode::Import,
@@ -126,7 +128,7 @@ std::optional<Tagging> direct_tagging(Editor& editor, const graph::TagId& id) {
 }
 
 bool put_tag(Editor& editor, const graph::Record& entity, const TagInput& input, TagMode mode,
-             Omissions& omissions) {
+             Omissions& omissions, std::int64_t* skipped) {
   const types::Type& type = tag_type(editor.types(), input.type_name);
   const graph::TagId id{type.symbol, entity.id};
   const std::optional<Tagging> stored = direct_tagging(editor, id);
@@ -134,8 +136,8 @@ bool put_tag(Editor& editor, const graph::Record& entity, const TagInput& input,
   Tagging tagging = stored && !is_import ? *stored : Tagging{.id = id, .propagates = !is_import};
   if (!stored && !is_import) mode = TagMode::Whole;
   try {
-    tagging.attributes =
-        encode_attributes(editor, type, input.attributes, tagging.attributes, mode, omissions);
+    tagging.attributes = encode_attributes(editor, type, input.attributes, tagging.attributes, mode,
+                                           omissions, skipped);
     if (!input.periods.is_null()) {
       tagging.periods = encode_periods(input.periods, editor.session(), editor.arena());
     }

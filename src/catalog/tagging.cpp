@@ -86,7 +86,8 @@ VertexId source_vertex(Editor& editor, const Guid& guid, std::span<const TagId> 
   bool has_own = false;
   for (const TagId& tag : editor.tags().tags_of(entity.id)) {
     has_own |= tag.source == entity.id;
-    has_copy |= tag.source != entity.id && tag.type == type.symbol;
+    has_copy |= tag.source != entity.id && tag.type == type.symbol &&
+                may_have_tag(editor.type_of(entity), type);
   }
   const Code code = is_removal && !has_own ? Code::NoTags : Code::NotTagged;
   if (!has_copy) throw Error(code, cat("it has no tag ", in_quotes(type.name())));
@@ -155,7 +156,7 @@ std::vector<TagId> tags_before(Editor& editor, const Edge& edge) {
   for (const graph::Direction direction : {graph::Direction::Out, graph::Direction::In}) {
     if (!carries_tags(edge, direction)) continue;
     for (const TagId& tag : editor.tags().tags_of(edge.near(direction))) {
-      if (editor.tags().tagging(tag).value().spreads()) found.push_back(tag);
+      if (passes_on(editor.tags(), {edge.near(direction), tag})) found.push_back(tag);
     }
   }
   return found;
@@ -215,8 +216,11 @@ std::int64_t set_block(Session& session, const Guid& at, std::string_view name,
                        std::optional<Guid> source, bool blocked) {
   return write_tags(session, [&](Editor& editor) {
     const Place place = place_of(editor.graph(), at);
-    Block block{tag_type(editor.types(), name).symbol};
     std::vector<Block> blocks = graph::blocks_in(place.extras());
+    // A block outlives even its type, and can still be lifted then.
+    Block block{editor.types().symbols().find(name)};
+    if (blocked || std::ranges::count(blocks, block.type, &Block::type) == 0)
+      tag_type(editor.types(), name);
     if (source) {
       const std::vector<TagId> near = place.edge != nullptr
                                           ? tags_before(editor, *place.edge)
@@ -258,9 +262,8 @@ Bytes with_listed_blocks(Editor& editor, const Edge& edge, std::span<const TagIn
   for (const TagInput& input : listed)
     wanted.emplace(input.type_name, Guid::parse(input.source_guid));
 
-  // A block on every source stays for as long as the list has all that it stops.
+  // A block stays for as long as the list has all that it stops, which may be nothing yet.
   std::vector<Block> blocks = graph::blocks_in(edge.extras);
-  std::erase_if(blocks, [](const Block& each) { return each.source.has_value(); });
   std::vector<TagId> stopped;
   for (const TagId& tag : tags_before(editor, edge)) {
     if (wanted.contains({editor.types().symbols().name(tag.type),
@@ -268,6 +271,7 @@ Bytes with_listed_blocks(Editor& editor, const Edge& edge, std::span<const TagIn
       stopped.push_back(tag);
     } else {
       std::erase(blocks, Block{tag.type});
+      std::erase(blocks, Block{tag.type, tag.source});
     }
   }
   for (const TagId& tag : stopped) {

@@ -30,7 +30,7 @@ struct Work {
   const Record* record = nullptr;
   Effect effect = Effect::Unchanged;
   bool takes_tags = false;
-  bool lacks_copies = false;
+  bool has_skipped = false;
   Bytes identified;  // The record's attributes once all entities have their unique values.
 };
 
@@ -291,9 +291,11 @@ class UpsertPlanner {
     record.attributes = encode_attributes(work, is_new && !stays_shell, !stays_shell);
     keep_unique_values(work, record);
     record.incomplete = stays_shell;
-    const ExtrasMode mode = is_import ? ExtrasMode::Import
-                            : is_new  ? ExtrasMode::Create
-                                      : ExtrasMode::Update;
+    // An entity that comes twice in the call that makes it is new both times.
+    const bool is_fresh = is_new || graph_.is_new(record.id);
+    const ExtrasMode mode = is_import  ? ExtrasMode::Import
+                            : is_fresh ? ExtrasMode::Create
+                                       : ExtrasMode::Update;
     ExtrasEncoder extras(editor_.session(), editor_.type_of(record), omissions_.attributes);
     record.extras = arena_.copy(extras.with_entity(record.extras, input, mode));
     if (is_new || is_import) record.version = input.version;
@@ -302,7 +304,7 @@ class UpsertPlanner {
     save(work, record);
 
     for (const std::string_view key : input.misspelt_keys) omissions_.attributes.add(type, key);
-    work.takes_tags = is_import || (is_new && !input.tags.empty());
+    work.takes_tags = is_import || (is_fresh && !input.tags.empty());
     for (const json::Member& member : input.relationship_attributes.members()) {
       const types::Attribute* attribute = type.attribute(member.key);
       if (attribute == nullptr || attribute->links.empty())
@@ -400,17 +402,16 @@ class UpsertPlanner {
     }
     DocumentTags tags(editor_, options_.is_import, omissions_);
     tags.load(entities);
-    const auto note = [](Work& work, bool changed) {
-      if (changed && work.effect == Effect::Unchanged) work.effect = Effect::Updated;
+    const auto note = [&](Work& work, const DocumentTags::Outcome& outcome) {
+      if (outcome.changed && work.effect == Effect::Unchanged) work.effect = Effect::Updated;
+      work.has_skipped |= outcome.skipped > 0;
+      plan_.skipped_references += outcome.skipped;
     };
     for (std::size_t i = 0; i < senders.size(); ++i) {
       try_step(*senders[i], [&] { note(*senders[i], tags.write_own(entities[i])); });
     }
     for (std::size_t i = 0; options_.is_import && i < senders.size(); ++i) {
-      const auto [any_new, skipped] = tags.restore_copies(entities[i]);
-      note(*senders[i], any_new);
-      senders[i]->lacks_copies = skipped > 0;
-      plan_.skipped_references += skipped;
+      note(*senders[i], tags.restore_copies(entities[i]));
     }
     return plan_.rejections.empty();
   }
@@ -467,7 +468,7 @@ class UpsertPlanner {
       if (work.effect == Effect::Updated) stamp(work);
       plan_.written[work.request].push_back(
           {work.record, work.effect,
-           work.lacks_copies || std::ranges::count(work.targets, nullptr) > 0});
+           work.has_skipped || std::ranges::count(work.targets, nullptr) > 0});
       const std::string_view sent = work.item.input->guid;
       if (!sent.empty() && !work.item.twin && work.item.guid != work.record->guid) {
         plan_.mutations.assignments.emplace_back(sent, work.record->guid);

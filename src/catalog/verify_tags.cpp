@@ -26,8 +26,7 @@ void check_batch(Session& session, std::span<const Holding> listed, const FaultV
     return tagging && tagging->spreads() && tagging->source_state == graph::SourceState::Active;
   });
   std::vector<Holding> ends;
-  for (const Crossing& crossing : Flows(editor).cross(holdings, Way::Down))
-    ends.push_back(crossing.far);
+  for (const Crossing& crossing : Flows(editor).down(holdings)) ends.push_back(crossing.far);
   tags.load(ends);
   for (const Holding& end : ends) {
     if (tags.has(end)) continue;

@@ -20,15 +20,16 @@ class DocumentTags {
   /// Fetches in a few batches what the functions below need.
   void load(std::span<const Entity> entities);
 
-  /// Adds the entity's own tags; an import also removes its others. Returns whether any changed.
-  bool write_own(const Entity& entity);
-
-  struct Restored {
-    bool any_new = false;
-    std::int64_t skipped = 0;  ///< Their sources do not exist, or spread no such tag.
+  struct Outcome {
+    bool changed = false;
+    /// In an import: references that find nothing, and copies whose sources spread no such tag.
+    std::int64_t skipped = 0;
   };
+
+  /// Adds the entity's own tags; an import also removes its others.
+  Outcome write_own(const Entity& entity);
   /// For an import, after all write_own(): adds the copies, which may no longer have a route.
-  Restored restore_copies(const Entity& entity);
+  Outcome restore_copies(const Entity& entity);
 
  private:
   bool is_copy(const Entity& entity, const TagInput& tag) const;

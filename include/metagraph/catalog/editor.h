@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "metagraph/catalog/bystanders.h"
+#include "metagraph/catalog/events.h"
 #include "metagraph/catalog/links.h"
 #include "metagraph/catalog/session.h"
 #include "metagraph/graph/change_log.h"
@@ -57,7 +58,10 @@ class Editor {
                                    bool deleted = false);
 
   /// For a call about one relationship: what the log says of its ends.
-  void log_links_as(graph::Action action) { link_action_ = action; }
+  void log_links_as(graph::Action action) { link_actions_.usual = action; }
+  void log_links_as(graph::Action action, const graph::VertexId& end) {
+    link_actions_.others[end] = action;
+  }
 
   /// Propagates tags, locks, checks what the plan read, and writes it with its directory and log.
   /// False means that another writer got in the way, and that a new plan is needed.
@@ -77,7 +81,7 @@ class Editor {
   graph::TagSheet tags_{graph_};
   Bystanders bystanders_;
   std::int64_t tags_changed_ = 0;
-  graph::Action link_action_ = graph::Action::Linked;
+  LinkActions link_actions_;
 };
 
 /// Makes plans with `plan(Editor&)` until one commits, and returns that one's result.

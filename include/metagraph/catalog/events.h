@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "metagraph/catalog/bystanders.h"
@@ -14,11 +15,16 @@
 
 namespace metagraph::catalog {
 
+/// The events of vertices whose edges alone changed.
+struct LinkActions {
+  graph::Action usual = graph::Action::Linked;
+  std::unordered_map<graph::VertexId, graph::Action> others;
+};
+
 /// Each touched vertex gets at least one event, the main one first, and then come those of tags.
-/// One whose edges alone changed gets `link_action`.
 std::vector<graph::Event> events_of(std::span<const graph::Touch> touches,
                                     std::span<const graph::TagSheet::Change> tags,
-                                    graph::Action link_action, const types::Registry& types,
+                                    const LinkActions& link_actions, const types::Registry& types,
                                     Bystanders& records);
 
 /// Atlas's name, such as "ENTITY_CREATE".

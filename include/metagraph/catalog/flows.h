@@ -17,12 +17,16 @@ bool carries_tags(const graph::Edge& edge, graph::Direction direction);
 /// Whether an entity of `holder` shows a tag of this type. It passes on the others unseen.
 bool may_have_tag(const types::Type& holder, const types::Type& tag);
 
+/// Whether the holder has the tag and lets it spread, blocks aside. An entity that has taken the
+/// guid of a purged source does not have that one's tags.
+bool passes_on(graph::TagSheet& tags, const graph::Holding& holding);
+
 /// With the flow of tags, or against it.
 enum class Way : std::uint8_t { Down, Up };
 
 struct Crossing {
   std::size_t start = 0;  ///< An index into the holdings that were asked about.
-  graph::Holding far;     ///< The same tag at the other end, which need not have it.
+  graph::Holding far;     ///< The same tag at the other end.
   Guid edge;
 };
 
@@ -32,11 +36,13 @@ class Flows {
   explicit Flows(Editor& editor);
 
   /// Each active edge that the tag of a holding can cross from there, with no block in its way.
-  /// It reads the store once for lineage downstream, and at most three times.
-  std::vector<Crossing> cross(std::span<const graph::Holding> holdings, Way way);
-
+  /// For lineage it mostly reads the store once.
+  std::vector<Crossing> down(std::span<const graph::Holding> holdings);
   /// The same, whatever the holders themselves block.
-  std::vector<Crossing> cross_edges(std::span<const graph::Holding> holdings, Way way);
+  std::vector<Crossing> down_edges(std::span<const graph::Holding> holdings);
+
+  /// Each edge by which the tag of a holding can come there from an entity that passes it on.
+  std::vector<Crossing> up(std::span<const graph::Holding> holdings);
 
  private:
   struct Channel {
@@ -54,6 +60,8 @@ class Flows {
 
   std::span<const Channel> channels_of(graph::Symbol type, Way way);
   void load(std::span<const graph::Holding> holdings, Way way);
+  template <typename Visit>
+  void for_each_edge(const graph::VertexId& near, Way way, Visit visit) const;
   std::vector<kcv::Slice> read_fronts(std::span<const graph::VertexId> ids);
 
   Editor& editor_;

@@ -20,9 +20,10 @@ enum class TagMode : std::uint8_t {
 };
 
 /// Adds or changes the entity's tag, and returns whether that made a difference. What `input` omits
-/// stays. Its errors name the tag, but not the entity.
+/// stays. Its errors name the tag, but not the entity. With `skipped`, references that find nothing
+/// are counted there and left out.
 bool put_tag(Editor& editor, const graph::Record& entity, const TagInput& input, TagMode mode,
-             Omissions& omissions);
+             Omissions& omissions, std::int64_t* skipped = nullptr);
 
 /// Whether `input` is a copy from another entity, as a client sends it back after reading.
 bool is_foreign(const TagInput& input, const graph::Record& entity,

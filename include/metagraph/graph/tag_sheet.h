@@ -22,6 +22,7 @@ class TagSheet {
   std::optional<Tagging> tagging(const TagId& id);
 
   void load_holders(std::span<const VertexId> holders);
+  /// In order.
   std::vector<TagId> tags_of(const VertexId& holder);
 
   void load_copies(std::span<const TagId> tags);
