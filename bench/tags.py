@@ -91,15 +91,22 @@ def large(rivals: Rivals, entities: int) -> Iterator[Line]:
 
 
 def columns(rivals: Rivals, count: int) -> Line:
-    rivals.time(OUR_UPSERT, workload.document(workload.table("wide", count)))
-    guids = rivals.run(
-        "SELECT guid FROM metagraph.entities WHERE type_name = 'hive_column'"
-    ).fetchall()
-    times = [rivals.time(OUR_TAG, guid) for (guid,) in guids]
-    expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count)
-    first, last = (
-        statistics.median(each) for each in (times[: count // 10], times[-count // 10 :])
-    )
+    """The last tenth of one table takes turns with the first tenth of another."""
+
+    def new_columns(table: str) -> list[object]:
+        rivals.time(OUR_UPSERT, workload.document(workload.table(table, count)))
+        query = "SELECT guid FROM metagraph.neighbours(metagraph.ref('hive_table', %s), 'columns')"
+        return [guid for (guid,) in rivals.run(query, workload.table_name(table))]
+
+    full, fresh, tenth = new_columns("full"), new_columns("fresh"), count // 10
+    for guid in full[:-tenth]:
+        rivals.time(OUR_TAG, guid)
+    pairs = [
+        (rivals.time(OUR_TAG, a), rivals.time(OUR_TAG, b))
+        for a, b in zip(fresh[:tenth], full[-tenth:], strict=True)
+    ]
+    expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count + tenth)
+    first, last = (statistics.median(each) for each in zip(*pairs, strict=True))
     return Line(
         f"Tag {count:,} columns of a table, a call each",
         f"{milliseconds(first)} at first, {milliseconds(last)} at last",
