@@ -101,10 +101,10 @@ def columns(rivals: Rivals, count: int) -> Line:
     full, fresh, tenth = new_columns("full"), new_columns("fresh"), count // 10
     for guid in full[:-tenth]:
         rivals.time(OUR_TAG, guid)
-    pairs = [
-        (rivals.time(OUR_TAG, a), rivals.time(OUR_TAG, b))
-        for a, b in zip(fresh[:tenth], full[-tenth:], strict=True)
-    ]
+    pairs = []
+    for turn, guids in enumerate(zip(fresh[:tenth], full[-tenth:], strict=True)):
+        step = 1 if turn % 2 == 0 else -1  # Each goes first in every other turn.
+        pairs.append([rivals.time(OUR_TAG, guid) for guid in guids[::step]][::step])
     expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count + tenth)
     first, last = (statistics.median(each) for each in zip(*pairs, strict=True))
     return Line(

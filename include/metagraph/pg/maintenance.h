@@ -31,7 +31,7 @@ bool needs_trimming(TableSession& session, const catalog::Upkeep& upkeep);
 std::int64_t trim_history(const std::string& tenant);
 
 /// So many take a few tens of milliseconds, for which writers wait.
-constexpr std::int64_t kCellsPerStep = 4000;
+constexpr std::int64_t kCellsPerStep = 2000;
 
 struct Moved {
   std::int64_t cells_visited = 0;
