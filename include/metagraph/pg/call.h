@@ -26,7 +26,7 @@ struct Instant {
   }
 };
 
-/// An interval. A month counts as 30 days.
+/// An interval. A month counts as a twelfth of 365.25 days.
 struct Duration {
   std::int64_t us;
 };
