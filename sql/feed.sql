@@ -7,9 +7,6 @@ SET metagraph.tenant = 'feed';
 CREATE FUNCTION pg_temp.line(e feed_event) RETURNS text
   RETURN concat_ws(' ', e.position, e.action, coalesce(e.qualified_name, e.type_name),
                    CASE WHEN e.has_more THEN '...' END);
-CREATE FUNCTION pg_temp.refusals(VARIADIC statements text[]) RETURNS SETOF text LANGUAGE sql AS $$
-  SELECT pg_temp.refusal('SELECT ' || statement) FROM unnest(statements) statement
-$$;
 
 -- Only what was committed is numbered, and without gaps.
 SELECT create_types('{"entityDefs": [{"name": "sheet", "superTypes": ["DataSet"]}]}') IS NOT NULL;

@@ -66,6 +66,10 @@ EXCEPTION WHEN OTHERS THEN
                 regexp_replace(SQLERRM, '[0-9a-f]{8}-[0-9a-f-]{27}', '<guid>', 'g'));
 END $$;
 
+CREATE FUNCTION pg_temp.refusals(VARIADIC calls text[]) RETURNS SETOF text LANGUAGE sql AS $$
+  SELECT pg_temp.refusal('SELECT ' || call) FROM unnest(calls) call
+$$;
+
 CREATE FUNCTION pg_temp.put(type text, name text, attributes jsonb DEFAULT '{}') RETURNS text
 LANGUAGE sql AS $$
   SELECT pg_temp.changes(upsert(pg_temp.entity($1, $2, $3)))

@@ -24,7 +24,3 @@ CREATE FUNCTION pg_temp.holders(tag text DEFAULT 'PII') RETURNS text LANGUAGE sq
          || coalesce((SELECT ' FAULT ' || min(problem) FROM verify()), '')
   FROM tags WHERE tag = $1
 $$;
-
-CREATE FUNCTION pg_temp.refusals(VARIADIC calls text[]) RETURNS SETOF text LANGUAGE sql AS $$
-  SELECT pg_temp.refusal('SELECT ' || call) FROM unnest(calls) call
-$$;

@@ -7,8 +7,17 @@ namespace metagraph::catalog {
 
 using graph::Position;
 
+namespace {
+
+void require_not_negative(Position position) {
+  if (position >= 0) return;
+  throw Error(Code::InvalidParameters, cat("the position ", position, " is negative"));
+}
+
+}  // namespace
+
 void require_kept(const graph::Bounds& bounds, Position after) {
-  if (after < 0) throw Error(Code::InvalidParameters, cat("the position ", after, " is negative"));
+  require_not_negative(after);
   if (after >= bounds.dropped.position) return;
   throw Error(
       Code::HistoryDropped,
@@ -18,8 +27,7 @@ void require_kept(const graph::Bounds& bounds, Position after) {
 }
 
 void require_given(const graph::Bounds& bounds, Position position) {
-  if (position < 0)
-    throw Error(Code::InvalidParameters, cat("the position ", position, " is negative"));
+  require_not_negative(position);
   if (position <= bounds.last.position) return;
   throw Error(Code::InvalidParameters,
               cat("the feed ends at position ", bounds.last.position, ", before ", position));

@@ -28,10 +28,6 @@ bool is_on_the_way(const types::Type& type, const types::Type& relationship, int
          type.is_a(*relationship.end_links[1 - end].target);
 }
 
-bool is_stopped(Editor& editor, const Holding& holding) {
-  return graph::is_blocked(editor.bystanders().record(holding.holder).extras, holding.tag);
-}
-
 }  // namespace
 
 bool carries_tags(const Edge& edge, Direction direction) {
@@ -48,6 +44,10 @@ bool passes_on(graph::TagSheet& tags, const Holding& holding) {
   if (!holding.is_direct()) return tags.has(holding);
   const std::optional<graph::Tagging> tagging = tags.tagging(holding.tag);
   return tagging && tagging->spreads() && tagging->source_state != graph::SourceState::Purged;
+}
+
+bool is_stopped(Editor& editor, const Holding& holding) {
+  return graph::is_blocked(editor.bystanders().record(holding.holder).extras, holding.tag);
 }
 
 Flows::Flows(Editor& editor)

@@ -250,8 +250,7 @@ class Propagator {
     std::vector<Holding> arrivals;
     for (const auto& [from, to] : std::exchange(openings_, {})) {
       checkpoint();
-      if (passes_on(tags_, {from, to.tag}) &&
-          !graph::is_blocked(editor_.bystanders().record(from).extras, to.tag)) {
+      if (passes_on(tags_, {from, to.tag}) && !is_stopped(editor_, {from, to.tag})) {
         arrivals.push_back(to);
       }
     }

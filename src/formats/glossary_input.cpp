@@ -72,9 +72,7 @@ GlossaryInput read_glossary_item(GlossaryKind kind, json::Value document, Arena&
     attributes.add(key, document[key]);
   }
   attributes.add("additionalAttributes", object_in(document, "additionalAttributes"));
-  if (const json::Value tags = array_in(document, "classifications"); !tags.elements().empty()) {
-    input.tags = read_tags(tags);
-  }
+  input.tags = read_tags(array_in(document, "classifications"));
   if (kind == GlossaryKind::Glossary) {
     attributes.add("qualifiedName", text_in(document, "qualifiedName"));
   } else {

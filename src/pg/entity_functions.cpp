@@ -54,10 +54,6 @@ const types::Type& entity_type(Session& session, std::string_view name) {
   return session.types().require(name, types::Category::Entity, Code::UnknownEntityType);
 }
 
-std::optional<std::vector<Guid>> optional_guids(const Call& call, int argument) {
-  return call.is_null(argument) ? std::nullopt : std::optional(call.guids(argument));
-}
-
 }  // namespace
 
 METAGRAPH_FUNCTION(upsert) { upsert(call, catalog::WhenMissing::Fail); }
@@ -87,8 +83,8 @@ METAGRAPH_FUNCTION(purge) {
 
 METAGRAPH_FUNCTION(link) {
   writing(call.tenant(), [&](Session& session) {
-    call.set_result(catalog::link(session, call.bytes(0), optional_guids(call, 1),
-                                  optional_guids(call, 2), call.arena()));
+    call.set_result(catalog::link(session, call.bytes(0), call.optional(&Call::guids, 1),
+                                  call.optional(&Call::guids, 2), call.arena()));
   });
 }
 

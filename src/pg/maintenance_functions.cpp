@@ -94,7 +94,7 @@ METAGRAPH_FUNCTION(reshard) {
 
 METAGRAPH_FUNCTION(set_split_size) {
   give_order(call, [&](TableSession& session) {
-    const auto bytes = call.is_null(0) ? std::nullopt : std::optional(call.bigint(0));
+    const auto bytes = call.optional(&Call::bigint, 0);
     if (bytes && *bytes < kLeastSplitSize) {
       throw Error(Code::InvalidParameters,
                   cat("a split size of ", *bytes, " bytes is less than the least, 1 MB"),

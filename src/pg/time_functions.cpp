@@ -133,7 +133,7 @@ METAGRAPH_FUNCTION(subscribe) {
         catalog::subscribe(session,
                            {std::string(call.bytes(0)), std::string(session.byline().role), 0,
                             filter_of(call, 1), filter_of(call, 2)},
-                           call.is_null(3) ? std::nullopt : std::optional(call.bigint(3))));
+                           call.optional(&Call::bigint, 3)));
   });
 }
 

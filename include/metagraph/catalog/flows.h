@@ -21,6 +21,9 @@ bool may_have_tag(const types::Type& holder, const types::Type& tag);
 /// guid of a purged source does not have that one's tags.
 bool passes_on(graph::TagSheet& tags, const graph::Holding& holding);
 
+/// Whether the holder itself keeps the tag from leaving it.
+bool is_stopped(Editor& editor, const graph::Holding& holding);
+
 /// With the flow of tags, or against it.
 enum class Way : std::uint8_t { Down, Up };
 
