@@ -14,6 +14,7 @@ namespace metagraph {
   X(SupertypeCycle,              "400-00-002", "42P19", 400) \
   X(IncompatibleSupertype,       "400-00-003", "42809", 400) \
   X(ConstraintParameterMissing,  "400-00-007", "42P17", 400) \
+  X(UnknownSearchType,           "400-00-00A", "42704", 400) \
   X(MandatoryAttributeAdded,     "400-00-00C", "0A000", 400) \
   X(AttributeDropped,            "400-00-00D", "0A000", 400) \
   X(SupertypeDropped,            "400-00-00E", "0A000", 400) \
@@ -57,15 +58,19 @@ namespace metagraph {
   X(End2Changed,                 "400-00-038", "0A000", 400) \
   X(RelationshipCategoryChanged, "400-00-039", "0A000", 400) \
   X(RelationshipTypeRenamed,     "400-00-040", "0A000", 400) \
+  X(UnknownSearchTag,            "400-00-046", "42704", 400) \
+  X(NothingToSearch,             "400-00-047", "22023", 400) \
   X(ImportChangesAttributeType,  "400-00-050", "42804", 400) \
   X(EntityTypeDropped,           "400-00-051", "0A000", 400) \
   X(EntityTypesDisjoint,         "400-00-053", "42P17", 400) \
   X(EntityTypesNotSubset,        "400-00-054", "42P17", 400) \
   X(WrongTypeForTag,             "400-00-055", "42809", 400) \
+  X(SearchTooLong,               "400-00-058", "54000", 400) \
   X(RelationshipEndMoved,        "400-00-069", "0A000", 404) \
   X(RelationshipRetyped,         "400-00-06A", "0A000", 404) \
   X(TagOfAnotherEntity,          "400-00-06B", "55000", 400) \
   X(NotTagged,                   "400-00-06D", "P0002", 400) \
+  X(UnknownSearchTerm,           "400-00-06E", "42704", 400) \
   X(CopyNotFound,                "400-00-070", "P0002", 400) \
   X(AnchorMissing,               "400-00-072", "23502", 400) \
   X(InvalidPartialKey,           "400-00-074", "42703", 400) \
@@ -93,6 +98,9 @@ namespace metagraph {
   X(InvalidAttributeName,        "400-00-09A", "42602", 400) \
   X(AttributeNameClash,          "400-00-09E", "42701", 400) \
   X(ReservedTypeName,            "400-00-102", "42939", 400) \
+  X(InvalidOperator,             "400-00-103", "22023", 400) \
+  X(FilterNeedsAttribute,        "400-00-104", "22023", 400) \
+  X(FilterNeedsValue,            "400-00-105", "22023", 400) \
   X(HistoryDropped,              "400-00-029", "72000", 400) \
   X(NeedsReadCommitted,          "400-00-029", "25000", 400) \
   X(AccessDenied,                "403-00-001", "42501", 403) \
