@@ -32,9 +32,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string abridged(std::string_view text) {
   if (text.size() <= kLongestQuote) return std::string(text);
-  std::size_t end = kLongestQuote;
-  while (end > 0 && is_continuation(text[end])) --end;
-  return cat(text.substr(0, end), "...");
+  return cat(utf8_prefix(text, kLongestQuote), "...");
 }
 
 std::string in_quotes(std::string_view text) { return cat('"', abridged(text), '"'); }
@@ -53,6 +51,30 @@ char32_t pop_code_point(std::string_view& text) {
     text.remove_prefix(1);
   }
   return code;
+}
+
+std::string utf8_of(char32_t code) {
+  if (code < 0x80) return {static_cast<char>(code)};
+  const unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  std::string out{static_cast<char>((0xFF80U >> more) | (code >> (6 * more)))};
+  for (unsigned i = more; i-- > 0;) out += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+  return out;
+}
+
+std::string_view utf8_prefix(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return text;
+  while (most_bytes > 0 && is_continuation(text[most_bytes])) --most_bytes;
+  return text.substr(0, most_bytes);
+}
+
+std::string hex_of(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string out;
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    (out += kDigits[byte >> 4U]) += kDigits[byte & 0xFU];
+  }
+  return out;
 }
 
 std::size_t utf16_length(std::string_view text) {

@@ -29,15 +29,9 @@ std::string_view type_name_of(GlossaryKind kind) {
 }
 
 const types::Type& require_type(const types::Registry& types, GlossaryKind kind) {
-  const types::Type* type = types.find(type_name_of(kind));
-  if (type == nullptr || type->attribute("name") == nullptr) throw_no_model();
+  const types::Type* type = find_type(types, kind);
+  if (type == nullptr) throw_no_model();
   return *type;
-}
-
-std::vector<const types::Type*> family_of(const types::Type& type) {
-  std::vector<const types::Type*> family = type.descendants;
-  family.push_back(&type);
-  return family;
 }
 
 // Sorts by the name of the record that `record_of` gives, comparing bytes.
@@ -69,6 +63,11 @@ GlossaryKind glossary_kind(std::string_view noun) {
   }
   throw Error(Code::InvalidParameters, cat("there is no kind ", in_quotes(noun)),
               "The kinds are glossary, category and term.");
+}
+
+const types::Type* find_type(const types::Registry& types, GlossaryKind kind) {
+  const types::Type* type = types.find(type_name_of(kind));
+  return type != nullptr && type->attribute("name") != nullptr ? type : nullptr;
 }
 
 std::optional<GlossaryKind> kind_of(const types::Registry& types, const types::Type& type) {
@@ -134,18 +133,17 @@ const Record* GlossaryGraph::find_qualified(GlossaryKind kind, std::string_view 
 
 // Through the directory, since a glossary's own list of terms grows with it.
 std::vector<const Record*> GlossaryGraph::called(GlossaryKind kind, std::string_view name) {
-  std::vector<graph::Symbol> symbols;
-  for (const types::Type* each : family_of(type(kind))) symbols.push_back(each->symbol);
   std::string value;
   graph::put_string(value, name);
-  const std::vector<VertexId> candidates = session_.directory().having(
-      symbols, std::array{value_key(*type(kind).attribute("name"), value)});
+  const std::vector<VertexId> candidates =
+      entities_with(session_, type(kind).family(), "name", value);
   graph_.load_records(candidates);
   std::vector<const Record*> found;
   for (const VertexId& id : candidates) {
     checkpoint();
     const Record* record = graph_.find(id.first_guid);
-    if (record != nullptr && this->name(*record) == name) found.push_back(record);
+    if (record != nullptr && !record->deleted && this->name(*record) == name)
+      found.push_back(record);
   }
   load(found, std::array{field::kAnchor, field::kParent});
   return found;
@@ -200,7 +198,7 @@ const Record& GlossaryGraph::require_in(GlossaryKind kind, const Record* glossar
 
 std::vector<const Record*> GlossaryGraph::glossaries() {
   std::vector<const Record*> found;
-  for (const types::Type* each : family_of(type(GlossaryKind::Glossary))) {
+  for (const types::Type* each : type(GlossaryKind::Glossary).family()) {
     scan_type(session_, *each, [&](std::span<const VertexId> ids) {
       graph_.load_records(ids);
       for (const VertexId& id : ids) found.push_back(&graph_.record(id));
@@ -268,7 +266,7 @@ void scan_glossary(Session& session, GlossaryKind kind, std::span<const std::str
                    const std::function<void(GlossaryGraph&, const Record&)>& visit) {
   // A term may have any number of assignments, so batches stay small.
   constexpr std::size_t kBatch = 200;
-  for (const types::Type* type : family_of(require_type(session.types(), kind))) {
+  for (const types::Type* type : require_type(session.types(), kind).family()) {
     scan_type(session, *type, [&](std::span<const VertexId> rest) {
       while (!rest.empty()) {
         const std::span<const VertexId> ids = rest.first(std::min(rest.size(), kBatch));

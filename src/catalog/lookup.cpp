@@ -134,6 +134,39 @@ const Record* find_object(graph::Workspace& graph, const types::Registry& types,
   return guid ? graph.find(*guid) : nullptr;
 }
 
+std::vector<VertexId> entities_with(Session& session, std::span<const types::Type* const> types,
+                                    std::string_view attribute, Bytes value) {
+  std::vector<graph::Symbol> wanted;
+  bool may_be_unique = false;
+  for (const types::Type* type : types) {
+    const types::Attribute* own = type->attribute(attribute);
+    if (own == nullptr) continue;
+    wanted.push_back(type->symbol);
+    may_be_unique |= own->def->is_unique;
+  }
+  if (wanted.empty() || value.empty()) return {};
+  std::ranges::sort(wanted);
+
+  const graph::Symbol symbol = session.types().symbols().find(attribute);
+  std::vector<VertexId> found;
+  const auto add = [&](graph::Symbol type, const VertexId& vertex) {
+    if (std::ranges::binary_search(wanted, type)) found.push_back(vertex);
+    return true;
+  };
+  session.directory().scan_matching(
+      WordQuery::word(value_key(symbol, value)),
+      [&](const DirectoryRow& row) { return add(row.type, row.vertex); });
+  if (may_be_unique) {
+    Arena arena;
+    graph::Workspace graph(session.store(), arena);
+    for (const graph::Holder& holder : graph.holders(graph::unique_key(symbol, value, arena))) {
+      add(holder.type, holder.vertex);
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
 void find_entities(Session& session, const types::Type& type, json::Value attributes,
                    const RecordVisitor& visit) {
   if (attributes.members().empty()) {
@@ -141,13 +174,15 @@ void find_entities(Session& session, const types::Type& type, json::Value attrib
                 R"(Give an object such as {"name": "orders"}.)");
   }
   std::vector<std::pair<const types::Attribute*, std::string>> wanted;
-  std::vector<ValueKey> keys;
+  std::vector<WordQuery> keys;
   for (const json::Member& member : attributes.members()) {
     const types::Attribute& attribute = searchable(type, member.key);
     const std::string& value =
         wanted.emplace_back(&attribute, types::ValueEncoder().value(attribute, member.value))
             .second;
-    if (has_value_key(attribute) && !value.empty()) keys.push_back(value_key(attribute, value));
+    if (is_indexed(attribute) && !value.empty()) {
+      keys.push_back(WordQuery::word(value_key(attribute.symbol, value)));
+    }
   }
   const RecordVisitor visit_if_matching = [&](const Record& record) {
     checkpoint();
@@ -158,8 +193,6 @@ void find_entities(Session& session, const types::Type& type, json::Value attrib
     return !matches || visit(record);
   };
 
-  std::vector<const types::Type*> family{&type};
-  family.insert(family.end(), type.descendants.begin(), type.descendants.end());
   Arena arena;
   if (const auto unique = unique_values(type, attributes, arena); !unique.empty()) {
     graph::Workspace graph(session.store(), arena);
@@ -169,13 +202,15 @@ void find_entities(Session& session, const types::Type& type, json::Value attrib
     }
     visit_records(session, holders, visit_if_matching);
   } else if (!keys.empty()) {
-    std::vector<graph::Symbol> symbols(family.size());
-    std::ranges::transform(family, symbols.begin(), &types::Type::symbol);
-    std::vector<VertexId> candidates = session.directory().having(symbols, keys);
+    std::vector<VertexId> candidates;
+    session.directory().scan_matching(WordQuery::all(keys), [&](const DirectoryRow& row) {
+      if (!row.deleted && session.types().at(row.type).is_a(type)) candidates.push_back(row.vertex);
+      return true;
+    });
     std::ranges::sort(candidates);
     visit_records(session, candidates, visit_if_matching);
   } else {
-    for (const types::Type* each : family) {
+    for (const types::Type* each : type.family()) {
       if (!scan_records(session, *each, visit_if_matching)) break;
     }
   }

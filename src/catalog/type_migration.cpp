@@ -110,8 +110,9 @@ void find_moved_links(const Attribute& before, const Attribute& after,
   }
 }
 
-Migration compare(const Type& before, const Type& after) {
+Migration compare(const Type& before, const Type& after, const types::Registry& types) {
   Migration migration{&before, &after};
+  migration.directory_differs = rows_may_differ(before, after, types);
   const auto is_unique = [](const Attribute* each) {
     return each != nullptr && each->def->is_unique && each->links.empty();
   };
@@ -123,7 +124,6 @@ Migration compare(const Type& before, const Type& after) {
     }
     if (is_unique(&now) && !is_unique(then)) migration.made_unique.push_back(&now);
     if (!is_unique(&now) && is_unique(then)) migration.no_longer_unique.push_back(&now);
-    migration.directory_differs |= has_value_key(now) != has_value_key(*then);
     find_moved_links(*then, now, migration.moved);
   }
   return migration;
@@ -220,7 +220,7 @@ void migrate_batch(Session& session, const types::Registry& next, const Migratio
   DirectoryChanges directory;
   for (const graph::VertexId& id : ids) {
     Record record = editor.graph().record(id);
-    const DirectoryRow old_row = directory_row(*migration.before, record);
+    const DirectoryRow old_row = directory_row(*migration.before, record, arena);
     for (const Attribute* attribute : migration.made_mandatory) {
       std::string value;
       types::put_default(value, *attribute);
@@ -228,7 +228,7 @@ void migrate_batch(Session& session, const types::Registry& next, const Migratio
           arena.copy(graph::with_field(record.attributes, attribute->symbol, value));
     }
     editor.graph().update(record);
-    DirectoryRow row = directory_row(*migration.after, record);
+    DirectoryRow row = directory_row(*migration.after, record, arena);
     if (row != old_row) directory.replaced.push_back(std::move(row));
   }
   if (!editor.commit(graph::Origin::Types, directory)) {
@@ -263,7 +263,7 @@ void migrate_instances(Session& session, const types::Registry& next) {
   for (const Type& before : session.types().all()) {
     const Type* after = next.find(before.name());
     if (after == nullptr || before.def.category != Category::Entity) continue;
-    const Migration migration = compare(before, *after);
+    const Migration migration = compare(before, *after, session.types());
     if (!migration.is_needed()) continue;
     scan_type(session, before, [&](std::span<const graph::VertexId> ids) {
       migrate_batch(session, next, migration, ids);

@@ -135,7 +135,7 @@ class Batch {
     const types::Type& type = types_.at(record.type);
     json::Object attributes(arena_);
     types::add_attributes(attributes, type, record.attributes, types_.symbols(), arena_);
-    rows_.push_back(directory_row(type, record));
+    rows_.push_back(directory_row(type, record, arena_));
 
     if (record.guid != record.id.first_guid) {
       const kcv::Address alias =

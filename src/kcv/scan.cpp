@@ -1,5 +1,6 @@
 #include "metagraph/kcv/scan.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,38 @@ void scan_store(Store& store, StoreId id,
     more = keys.size() == kKeysPerBatch;
     if (more) next_key = cat(keys.back(), '\0');
   }
+}
+
+bool scan_slices(Store& store, StoreId id, std::span<const SliceQuery> queries,
+                 const std::function<bool(std::span<const Cell>)>& visit) {
+  constexpr std::size_t kMostCells = 8192;
+  std::vector<SliceQuery> open;
+  std::vector<std::string> starts;
+  for (std::size_t size = 128; !open.empty() || !queries.empty();
+       size = std::min(size * 4, kMostCells)) {
+    for (; !queries.empty() && open.size() < size / 8; queries = queries.subspan(1)) {
+      open.push_back(queries.front());
+      starts.emplace_back(queries.front().start);
+    }
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      open[i].start = starts[i];
+      open[i].limit = static_cast<std::uint32_t>(size / open.size());
+    }
+    Arena arena;
+    const std::vector<Slice> slices = store.read(id, open, arena);
+    std::vector<Cell> cells;
+    std::size_t left = 0;
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+      cells.insert(cells.end(), slices[i].begin(), slices[i].end());
+      if (slices[i].size() < open[i].limit) continue;
+      open[left] = open[i];
+      starts[left++] = cat(slices[i].back().column, '\0');
+    }
+    open.resize(left);
+    starts.resize(left);
+    if (!cells.empty() && !visit(cells)) return false;
+  }
+  return true;
 }
 
 }  // namespace metagraph::kcv

@@ -1,9 +1,11 @@
 // What the server calls when it loads the library.
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/base/words.h"
 #include "metagraph/pg/guard.h"
 #include "metagraph/pg/launcher.h"
 #include "metagraph/pg/settings.h"
+#include "metagraph/pg/text_search.h"
 #include "metagraph/pg/transaction.h"
 #include "metagraph/pg/worker_board.h"
 
@@ -17,6 +19,7 @@ void _PG_init() {  // NOLINT(bugprone-reserved-identifier,readability-*)
   metagraph::pg::define_settings();
   metagraph::pg::watch_transactions();
   metagraph::set_checkpoint_handler(metagraph::pg::check_for_interrupts);
+  metagraph::set_decomposer(metagraph::pg::decompose);
   if (process_shared_preload_libraries_in_progress) {
     metagraph::pg::reserve_board();
     metagraph::pg::register_launcher();

@@ -47,6 +47,36 @@ std::uint64_t execute(SPIPlanPtr plan, const Reading& reading,
   return hand_over_rows(on_row);
 }
 
+ParamListInfo parameters_of(std::initializer_list<Argument> arguments) {
+  ParamListInfo list = makeParamList(static_cast<int>(arguments.size()));
+  std::ranges::transform(arguments, list->params, [](const Argument& each) {
+    return ParamExternData{each.value, false, PARAM_FLAG_CONST, each.type};
+  });
+  return list;
+}
+
+// The executor calls it for each row.
+struct Receiver : DestReceiver {
+  explicit Receiver(const RowStream& stream) : DestReceiver(*None_Receiver), on_row(stream) {
+    receiveSlot = receive;
+    row_memory =
+        AllocSetContextCreate(CurrentMemoryContext, "metagraph row", ALLOCSET_DEFAULT_SIZES);
+  }
+
+  static bool receive(TupleTableSlot* slot, DestReceiver* base) {
+    const auto& self = *static_cast<Receiver*>(base);
+    slot_getallattrs(slot);
+    MemoryContext executor_memory = MemoryContextSwitchTo(self.row_memory);
+    const bool goes_on = at_border([&] { return self.on_row(slot->tts_values, slot->tts_isnull); });
+    MemoryContextSwitchTo(executor_memory);
+    MemoryContextReset(self.row_memory);
+    return goes_on;
+  }
+
+  const RowStream& on_row;
+  MemoryContext row_memory;
+};
+
 // A connection per statement frees all that the statement allocated.
 template <typename Body>
 std::uint64_t connected(Body body) {
@@ -82,23 +112,46 @@ std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> ar
   });
 }
 
+SPIPlanPtr Statements::plan(const char* sql, const std::string& table,
+                            std::initializer_list<Argument> arguments) {
+  SPIPlanPtr& kept = plans_[sql][table];
+  if (kept != nullptr) return kept;
+  std::string text = sql;
+  for (std::size_t at = 0; (at = text.find("{}", at)) != std::string::npos; at += table.size()) {
+    text.replace(at, 2, table);
+  }
+  connected([&] {
+    SPIPlanPtr made = prepare(text.c_str(), arguments);
+    check(SPI_keepplan(made));
+    kept = made;
+    return 0;
+  });
+  return kept;
+}
+
 std::uint64_t Statements::run(const char* sql, const std::string& table, const Reading& reading,
                               std::initializer_list<Argument> arguments, const RowHandler& on_row) {
-  SPIPlanPtr& plan = plans_[sql][table];
-  std::string text;
-  if (plan == nullptr) {
-    text = sql;
-    for (std::size_t at = 0; (at = text.find("{}", at)) != std::string::npos; at += table.size()) {
-      text.replace(at, 2, table);
+  SPIPlanPtr kept = plan(sql, table, arguments);
+  return connected([&] { return execute(kept, reading, arguments, on_row); });
+}
+
+void Statements::stream(const char* sql, const std::string& table, const Reading& reading,
+                        std::initializer_list<Argument> arguments, const RowStream& on_row) {
+  SPIPlanPtr kept = plan(sql, table, arguments);
+  connected([&] {
+    Receiver receiver(on_row);
+    SPIExecuteOptions options{};
+    options.params = parameters_of(arguments);
+    options.read_only = true;
+    options.dest = &receiver;
+    PushCopiedSnapshot(reading.snapshot);
+    if (reading.writable) {
+      CommandCounterIncrement();
+      UpdateActiveSnapshotCommandId();
     }
-  }
-  return connected([&] {
-    if (plan == nullptr) {
-      SPIPlanPtr made = prepare(text.c_str(), arguments);
-      check(SPI_keepplan(made));
-      plan = made;
-    }
-    return execute(plan, reading, arguments, on_row);
+    check(SPI_execute_plan_extended(kept, &options));
+    PopActiveSnapshot();
+    return 0;
   });
 }
 

@@ -1,22 +1,20 @@
 #include "metagraph/pg/table_directory.h"
 
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/guard.h"
+#include "metagraph/pg/text_search.h"
 
 namespace metagraph::pg {
 namespace {
 
-// An array cannot hold arrays of different lengths, so the keys of all rows come in one.
-#define METAGRAPH_INSERT_ROWS                                                        \
-  "INSERT INTO {} SELECT type_id, vertex, deleted, qualified_name, name, $8[lo:hi] " \
-  "FROM unnest($1, $2, $3, $4, $5, $6, $7) "                                         \
-  "AS r (type_id, vertex, deleted, qualified_name, name, lo, hi)"
+#define METAGRAPH_INSERT_ROWS "INSERT INTO {} SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7)"
 
 constexpr const char* kAdd = METAGRAPH_INSERT_ROWS;
 
 constexpr const char* kReplace = METAGRAPH_INSERT_ROWS R"sql(
   ON CONFLICT (type_id, vertex) DO UPDATE
-  SET (deleted, qualified_name, name, value_keys) =
-      (excluded.deleted, excluded.qualified_name, excluded.name, excluded.value_keys))sql";
+  SET (deleted, qualified_name, name, owner, words) =
+      (excluded.deleted, excluded.qualified_name, excluded.name, excluded.owner, excluded.words))sql";
 
 constexpr const char* kRemove = R"sql(
   DELETE FROM {} WHERE ctid = ANY (ARRAY(
@@ -25,9 +23,9 @@ constexpr const char* kRemove = R"sql(
 
 constexpr const char* kLacking = R"sql(
   SELECT n FROM unnest($1, $2, $3, $4, $5, $6, $7) WITH ORDINALITY
-                AS r (type_id, vertex, deleted, qualified_name, name, lo, hi, n)
-  WHERE (SELECT (d.deleted, d.qualified_name, d.name, d.value_keys) IS NOT DISTINCT FROM
-                (r.deleted, r.qualified_name, r.name, $8[lo:hi])
+                AS r (type_id, vertex, deleted, qualified_name, name, owner, words, n)
+  WHERE (SELECT (d.deleted, d.qualified_name, d.name, d.owner, d.words) IS NOT DISTINCT FROM
+                (r.deleted, r.qualified_name, r.name, r.owner, r.words)
          FROM {} d WHERE d.type_id = r.type_id AND d.vertex = r.vertex) IS NOT TRUE)sql";
 
 constexpr const char* kListFirst =
@@ -36,9 +34,16 @@ constexpr const char* kListFirst =
 constexpr const char* kListNext =
     "SELECT vertex FROM {} WHERE type_id = $1 AND vertex > $3 ORDER BY vertex LIMIT $2";
 
-// The "+ 0" keeps the planner from walking all the entities of the types instead.
-constexpr const char* kHaving =
-    "SELECT vertex FROM {} WHERE value_keys @> $2 AND type_id + 0 = ANY ($1)";
+constexpr const char* kScanListings =
+    "SELECT type_id, vertex, deleted FROM {} WHERE type_id = ANY ($1) ORDER BY type_id, vertex";
+constexpr const char* kScanTypes =
+    "SELECT * FROM {} WHERE type_id = ANY ($1) ORDER BY type_id, vertex";
+constexpr const char* kScanMatching = "SELECT * FROM {} WHERE words @@ ANY ($1)";
+
+constexpr double kSampleBytes = 4 << 20;
+constexpr const char* kSize = "SELECT pg_relation_size($1::regclass)";
+constexpr const char* kScanSample =
+    "SELECT * FROM {} TABLESAMPLE SYSTEM ($2) REPEATABLE (0) WHERE words @@ ANY ($1)";
 
 std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(type); }
 
@@ -65,18 +70,18 @@ void TableDirectory::run(const char* sql, std::span<const catalog::DirectoryRow>
   ArrayArgument deleted(BOOLOID);
   ArrayArgument qualified_names(TEXTOID);
   ArrayArgument names(TEXTOID);
-  ArrayArgument first_keys(INT4OID);
-  ArrayArgument last_keys(INT4OID);
-  ArrayArgument keys(INT4OID);
+  ArrayArgument owners(TEXTOID);
+  ArrayArgument words(TSVECTOROID);
+  std::string tsvector;
   for (const catalog::DirectoryRow& row : rows) {
     types.add(number_of(row.type));
     vertices.add(row.vertex.first_guid);
     deleted.add(row.deleted);
     qualified_names.add(row.qualified_name);
     names.add(row.name);
-    first_keys.add(keys.size() + 1);
-    for (const catalog::ValueKey key : row.value_keys) keys.add(key);
-    last_keys.add(keys.size());
+    owners.add(row.owner);
+    write_tsvector(tsvector, row.words);
+    words.add(std::string_view(tsvector));
   }
   statements_.run(sql, table_, reading_,
                   {{INT4ARRAYOID, types.datum()},
@@ -84,9 +89,8 @@ void TableDirectory::run(const char* sql, std::span<const catalog::DirectoryRow>
                    {BOOLARRAYOID, deleted.datum()},
                    {TEXTARRAYOID, qualified_names.datum()},
                    {TEXTARRAYOID, names.datum()},
-                   {INT4ARRAYOID, first_keys.datum()},
-                   {INT4ARRAYOID, last_keys.datum()},
-                   {INT4ARRAYOID, keys.datum()}},
+                   {TEXTARRAYOID, owners.datum()},
+                   {TSVECTORARRAYOID, words.datum()}},
                   on_row);
 }
 
@@ -107,13 +111,50 @@ std::vector<graph::VertexId> TableDirectory::list(graph::Symbol type,
   return select(kListNext, {of_type, most, {UUIDOID, guid_datum(after->first_guid)}});
 }
 
-std::vector<graph::VertexId> TableDirectory::having(std::span<const graph::Symbol> types,
-                                                    std::span<const catalog::ValueKey> keys) {
-  ArrayArgument type_numbers(INT4OID);
-  ArrayArgument wanted(INT4OID);
-  for (const graph::Symbol type : types) type_numbers.add(number_of(type));
-  for (const catalog::ValueKey key : keys) wanted.add(key);
-  return select(kHaving, {{INT4ARRAYOID, type_numbers.datum()}, {INT4ARRAYOID, wanted.datum()}});
+void TableDirectory::scan(const char* sql, std::initializer_list<Argument> arguments,
+                          Columns columns, const RowVisitor& visit) {
+  catalog::DirectoryRow row;
+  statements_.stream(sql, table_, reading_, arguments, [&](const Datum* values, const bool* nulls) {
+    row.type = static_cast<graph::Symbol>(DatumGetInt32(values[0]));
+    row.vertex = {guid_of(values[1])};
+    row.deleted = DatumGetBool(values[2]);
+    if (columns == Columns::Listing) return visit(row);
+    guarded([&] {
+      const auto text = [&](int column) {
+        return nulls[column] ? std::nullopt : std::optional(bytes_of(values[column]));
+      };
+      row.qualified_name = text(3);
+      row.name = text(4);
+      row.owner = text(5);
+      read_tsvector(values[6], row.words);
+    });
+    return visit(row);
+  });
+}
+
+void TableDirectory::scan_types(std::span<const graph::Symbol> types, Columns columns,
+                                const RowVisitor& visit) {
+  ArrayArgument numbers(INT4OID);
+  for (const graph::Symbol type : types) numbers.add(number_of(type));
+  scan(columns == Columns::All ? kScanTypes : kScanListings, {{INT4ARRAYOID, numbers.datum()}},
+       columns, visit);
+}
+
+void TableDirectory::scan_matching(const catalog::WordQuery& query, const RowVisitor& visit) {
+  scan(kScanMatching, {{TSQUERYARRAYOID, tsqueries_datum(query)}}, Columns::All, visit);
+}
+
+double TableDirectory::scan_sample(const catalog::WordQuery& query, const RowVisitor& visit) {
+  double share = 1;
+  statements_.run(kSize, table_, reading_, {text_argument(table_)},
+                  [&](const Datum* values, const bool*) {
+                    const auto size = static_cast<double>(DatumGetInt64(values[0]));
+                    if (size > kSampleBytes) share = kSampleBytes / size;
+                  });
+  if (share == 1) return share;
+  const Argument percent{FLOAT4OID, Float4GetDatum(static_cast<float>(100 * share))};
+  scan(kScanSample, {{TSQUERYARRAYOID, tsqueries_datum(query)}, percent}, Columns::All, visit);
+  return share;
 }
 
 }  // namespace metagraph::pg

@@ -101,11 +101,12 @@ void create_tenant_schema(const TenantNames& names, int shards) {
                  deleted boolean NOT NULL,
                  qualified_name text,
                  name text,
-                 value_keys integer[] NOT NULL,
-                 PRIMARY KEY (type_id, vertex)))sql"));
+                 owner text,
+                 words tsvector NOT NULL,
+                 PRIMARY KEY (type_id, vertex) INCLUDE (deleted)))sql"));
   // Every lookup reads the whole pending list, so it is kept short.
   run_sql(cat("CREATE INDEX ON ", names.table("directory"),
-              " USING gin (value_keys) WITH (gin_pending_list_limit = 256)"));
+              " USING gin (words) WITH (gin_pending_list_limit = 256)"));
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
   for (const char* empty : {"fence", "sequencer", "access"}) {
     run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));

@@ -26,9 +26,10 @@ class MemoryDirectory final : public catalog::Directory {
   void apply(const catalog::DirectoryChanges& changes) override {
     for (const auto* rows : {&changes.added, &changes.replaced}) {
       for (catalog::DirectoryRow row : *rows) {
-        for (auto* text : {&row.qualified_name, &row.name}) {
+        for (auto* text : {&row.qualified_name, &row.name, &row.owner}) {
           if (*text) *text = arena_.copy(**text);
         }
+        for (catalog::Word& word : row.words) word.text = arena_.copy(word.text);
         rows_[{row.type, row.vertex}] = row;
       }
     }
@@ -54,21 +55,36 @@ class MemoryDirectory final : public catalog::Directory {
     return ids;
   }
 
-  std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
-                                      std::span<const catalog::ValueKey> keys) override {
-    std::vector<graph::VertexId> ids;
-    for (const auto& row : rows_) {
-      const auto has = [&](catalog::ValueKey key) {
-        return std::ranges::count(row.second.value_keys, key) > 0;
-      };
-      if (std::ranges::count(types, row.first.first) > 0 && std::ranges::all_of(keys, has)) {
-        ids.push_back(row.first.second);
-      }
+  void scan_types(std::span<const graph::Symbol> types, Columns columns,
+                  const RowVisitor& visit) override {
+    for (const auto& [key, row] : rows_) {
+      if (std::ranges::count(types, row.type) == 0) continue;
+      const catalog::DirectoryRow listing{row.type, row.vertex, row.deleted};
+      if (!visit(columns == Columns::All ? row : listing)) return;
     }
-    return ids;
+  }
+
+  void scan_matching(const catalog::WordQuery& query, const RowVisitor& visit) override {
+    for (const auto& [key, row] : rows_) {
+      if (matches(row, query) && !visit(row)) return;
+    }
+  }
+
+  double scan_sample(const catalog::WordQuery& /*query*/, const RowVisitor& /*visit*/) override {
+    return 1;
   }
 
  private:
+  static bool matches(const catalog::DirectoryRow& row, const catalog::WordQuery& query) {
+    using Kind = catalog::WordQuery::Kind;
+    const auto part_matches = [&](const catalog::WordQuery& part) { return matches(row, part); };
+    if (query.kind == Kind::All) return std::ranges::all_of(query.parts, part_matches);
+    if (query.kind == Kind::Any) return std::ranges::any_of(query.parts, part_matches);
+    return std::ranges::any_of(row.words, [&](const catalog::Word& word) {
+      return query.kind == Kind::Word ? word.text == query.text : word.text.starts_with(query.text);
+    });
+  }
+
   Arena arena_;
   std::map<std::pair<graph::Symbol, graph::VertexId>, catalog::DirectoryRow> rows_;
 };

@@ -65,7 +65,12 @@ namespace metagraph {
   X(EntityTypesDisjoint,         "400-00-053", "42P17", 400) \
   X(EntityTypesNotSubset,        "400-00-054", "42P17", 400) \
   X(WrongTypeForTag,             "400-00-055", "42809", 400) \
+  X(SavedSearchMoved,            "400-00-056", "0A000", 400) \
   X(SearchTooLong,               "400-00-058", "54000", 400) \
+  X(DslSyntax,                   "400-00-059", "42601", 400) \
+  X(DslUnknownName,              "400-00-059", "42704", 400) \
+  X(DslMisuse,                   "400-00-059", "22023", 400) \
+  X(DslTooComplex,               "400-00-059", "54001", 400) \
   X(RelationshipEndMoved,        "400-00-069", "0A000", 404) \
   X(RelationshipRetyped,         "400-00-06A", "0A000", 404) \
   X(TagOfAnotherEntity,          "400-00-06B", "55000", 400) \
@@ -126,6 +131,7 @@ namespace metagraph {
   X(SubscriptionExists,          "409-00-003", "42710", 409) \
   X(RelationshipExists,          "409-00-004", "23505", 409) \
   X(TypeHasRelationships,        "409-00-005", "2BP01", 409) \
+  X(SavedSearchExists,           "409-00-006", "23505", 409) \
   X(GlossaryExists,              "409-00-007", "23505", 409) \
   X(TermExists,                  "409-00-009", "23505", 409) \
   X(CategoryExists,              "409-00-00A", "23505", 409) \

@@ -36,6 +36,14 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 /// Removes the first character from `text`, which must not be empty, and returns it.
 char32_t pop_code_point(std::string_view& text);
 
+std::string utf8_of(char32_t code);
+
+/// The whole characters among the first `most_bytes` of `text`.
+std::string_view utf8_prefix(std::string_view text, std::size_t most_bytes);
+
+/// Two lower-case digits for each byte.
+std::string hex_of(std::string_view bytes);
+
 /// The length as Java counts it, which is how Atlas states its limits.
 std::size_t utf16_length(std::string_view text);
 

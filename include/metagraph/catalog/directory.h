@@ -2,20 +2,16 @@
 // It holds nothing that cannot be rebuilt from the records.
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "metagraph/graph/elements.h"
+#include "metagraph/catalog/indexing.h"
 #include "metagraph/graph/workspace.h"
 #include "metagraph/types/registry.h"
 
 namespace metagraph::catalog {
-
-/// A hash of an indexable attribute and its value. Matches must be checked against the record.
-using ValueKey = std::int32_t;
 
 struct DirectoryRow {
   graph::Symbol type = graph::Symbol::None;
@@ -23,8 +19,11 @@ struct DirectoryRow {
   bool deleted = false;
   std::optional<std::string_view> qualified_name;
   std::optional<std::string_view> name;
-  std::vector<ValueKey> value_keys;
+  std::optional<std::string_view> owner;
+  std::vector<Word> words;  ///< In order.
 
+  /// Whether `words` has them all, and not kTooManyWords.
+  bool has_words() const { return !words.empty() && words.front().text != kTooManyWords; }
   bool operator==(const DirectoryRow&) const = default;
 };
 
@@ -34,8 +33,33 @@ struct DirectoryChanges {
   std::vector<DirectoryRow> removed;
 };
 
+/// A test of a row's words that an index can answer.
+struct WordQuery {
+  enum class Kind : std::uint8_t { Word, Prefix, All, Any };
+
+  Kind kind = Kind::Word;
+  std::string text;
+  std::vector<WordQuery> parts;  ///< Of All and Any, at least one.
+
+  static WordQuery word(std::string_view text) { return {Kind::Word, std::string(text)}; }
+  static WordQuery prefix(std::string_view text) { return {Kind::Prefix, std::string(text)}; }
+  static WordQuery all(std::vector<WordQuery> parts) { return {Kind::All, {}, std::move(parts)}; }
+  static WordQuery any(std::vector<WordQuery> parts) { return {Kind::Any, {}, std::move(parts)}; }
+};
+
+/// `words`, or the rows whose words are not listed.
+inline WordQuery or_unlisted(WordQuery words) {
+  return WordQuery::any({std::move(words), WordQuery::word(kTooManyWords)});
+}
+
 class Directory {
  public:
+  /// Returns false to stop. It may use the session, and the row is valid only during the call.
+  using RowVisitor = std::function<bool(const DirectoryRow&)>;
+
+  /// Whether a scan gives whole rows, or just their types, vertices and states.
+  enum class Columns : bool { Listing, All };
+
   virtual ~Directory() = default;
 
   /// Rows are identified by type and vertex.
@@ -46,19 +70,26 @@ class Directory {
                                             std::optional<graph::VertexId> after,
                                             std::size_t limit) = 0;
 
-  /// The active entities of these types that have all of these keys, in no particular order.
-  virtual std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
-                                              std::span<const ValueKey> keys) = 0;
+  /// Visits the rows of exactly these types, by type and vertex, in bounded memory.
+  virtual void scan_types(std::span<const graph::Symbol> types, Columns columns,
+                          const RowVisitor& visit) = 0;
+
+  /// Visits the rows that match, in bounded memory, in an order that only writes change.
+  virtual void scan_matching(const WordQuery& query, const RowVisitor& visit) = 0;
+
+  /// The same among a fixed sample of some ten thousand rows, which it finds without the index.
+  /// Returns the share of all rows that the sample is. If that is 1, it has visited none.
+  virtual double scan_sample(const WordQuery& query, const RowVisitor& visit) = 0;
 
   /// The indexes of those of `rows` that it does not have exactly so.
   virtual std::vector<std::size_t> lacking(std::span<const DirectoryRow> rows) = 0;
 };
 
-/// Whether the directory has a key for this attribute's value. Unique ones have their own index.
-bool has_value_key(const types::Attribute& attribute);
-ValueKey value_key(const types::Attribute& attribute, Bytes value);
+DirectoryRow directory_row(const types::Type& type, const graph::Record& record, Arena& arena);
 
-DirectoryRow directory_row(const types::Type& type, const graph::Record& record);
+/// Whether an entity may have another row under `after`, the next version of its type in `types`.
+bool rows_may_differ(const types::Type& before, const types::Type& after,
+                     const types::Registry& types);
 
 /// What keeps the directory in step with the workspace's records.
 DirectoryChanges directory_changes(const graph::Workspace& graph, const types::Registry& types);

@@ -21,6 +21,9 @@ enum class GlossaryKind : std::uint8_t { Glossary, Category, Term };
 std::string_view noun_of(GlossaryKind kind);
 /// The reverse. Throws Code::InvalidParameters.
 GlossaryKind glossary_kind(std::string_view noun);
+/// nullptr if the tenant lacks the glossary model.
+const types::Type* find_type(const types::Registry& types, GlossaryKind kind);
+
 /// None for a type that is not an item's.
 std::optional<GlossaryKind> kind_of(const types::Registry& types, const types::Type& type);
 

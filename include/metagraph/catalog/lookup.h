@@ -1,4 +1,4 @@
-// Finding active entities by their attributes.
+// Finding entities by their attributes.
 #pragma once
 
 #include <functional>
@@ -44,6 +44,12 @@ const graph::Record* match_unique(graph::Workspace& graph, const types::Registry
 /// The entity that `id` names, by guid in any state or else by unique attributes; or nullptr.
 const graph::Record* find_object(graph::Workspace& graph, const types::Registry& types,
                                  const types::ObjectId& id);
+
+/// The entities of exactly these types, in any state, that have a stored value of an attribute, in
+/// order of their vertices. Each type that has the attribute must index it (is_indexed).
+std::vector<graph::VertexId> entities_with(Session& session,
+                                           std::span<const types::Type* const> types,
+                                           std::string_view attribute, Bytes value);
 
 /// Returns false to stop. The record is valid only during the call.
 using RecordVisitor = std::function<bool(const graph::Record&)>;

@@ -27,6 +27,8 @@ class EntityWriter {
   /// Reads the tags and terms that header() shows of these, and otherwise takes to be none.
   void load_headers(std::span<const graph::Record> records);
   json::Value header(const graph::Record& record);
+  json::Object object_id(const graph::Record& record, bool with_unique_attributes);
+
   /// The attributes that are not stored as edges, whether set or not.
   json::Value attributes(const graph::Record& record);
   /// {mutatedEntities, guidAssignments}
@@ -46,7 +48,6 @@ class EntityWriter {
   json::Value business_attributes(const graph::Record& record);
   json::Value labels(const graph::Record& record);
   json::Value value_of(const graph::Record& record, const types::Attribute& attribute);
-  json::Object object_id(const graph::Record& record, bool with_unique_attributes);
   json::Value related_object(const catalog::Related& related);
   void load_tags(const catalog::Entities& entities);
   void add_marks(json::Object& header, const catalog::Marks& marks);

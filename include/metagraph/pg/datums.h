@@ -46,7 +46,7 @@ class ArrayArgument {
  public:
   explicit ArrayArgument(Oid element_type);
 
-  /// For bytea and text.
+  /// For bytea and text, and other types of varying length.
   void add(std::string_view bytes);
   void add(std::optional<std::string_view> bytes);
   void add(const Guid& guid) { add_fixed(guid.bytes().data(), Guid::kSize); }

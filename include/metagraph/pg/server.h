@@ -31,6 +31,7 @@ extern "C" {
 #include <commands/extension.h>
 #include <commands/sequence.h>
 #include <common/pg_prng.h>
+#include <common/unicode_norm.h>
 #include <executor/spi.h>
 #include <fmgr.h>
 #include <funcapi.h>
@@ -49,6 +50,7 @@ extern "C" {
 #include <storage/spin.h>
 #include <tcop/tcopprot.h>
 #include <tcop/utility.h>
+#include <tsearch/ts_type.h>
 #include <utils/acl.h>
 #include <utils/array.h>
 #include <utils/builtins.h>

@@ -26,6 +26,10 @@ Argument bytea_argument(std::string_view bytes);
 /// It runs inside guarded(), and the values are valid only while it does.
 using RowHandler = std::function<void(const Datum* values, const bool* nulls)>;
 
+/// Returns false to stop. It runs outside guarded(), and may run statements of its own. The values,
+/// and what it allocates in the current memory context, last only for the call.
+using RowStream = std::function<bool(const Datum* values, const bool* nulls)>;
+
 /// How a statement reads.
 struct Reading {
   Snapshot snapshot = InvalidSnapshot;  ///< If invalid, a new one as for any statement.
@@ -47,10 +51,17 @@ class Statements {
   std::uint64_t run(const char* sql, const std::string& table, const Reading& reading,
                     std::initializer_list<Argument> arguments, const RowHandler& on_row = nullptr);
 
+  /// The same for a query, whose rows it hands over as they are found.
+  void stream(const char* sql, const std::string& table, const Reading& reading,
+              std::initializer_list<Argument> arguments, const RowStream& on_row);
+
   /// Must be called before destruction, which frees no plan.
   void clear();
 
  private:
+  SPIPlanPtr plan(const char* sql, const std::string& table,
+                  std::initializer_list<Argument> arguments);
+
   std::map<const char*, std::map<std::string, SPIPlanPtr>> plans_;
 };
 

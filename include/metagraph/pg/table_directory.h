@@ -16,13 +16,17 @@ class TableDirectory final : public catalog::Directory {
   void apply(const catalog::DirectoryChanges& changes) override;
   std::vector<graph::VertexId> list(graph::Symbol type, std::optional<graph::VertexId> after,
                                     std::size_t limit) override;
-  std::vector<graph::VertexId> having(std::span<const graph::Symbol> types,
-                                      std::span<const catalog::ValueKey> keys) override;
+  void scan_types(std::span<const graph::Symbol> types, Columns columns,
+                  const RowVisitor& visit) override;
+  void scan_matching(const catalog::WordQuery& query, const RowVisitor& visit) override;
+  double scan_sample(const catalog::WordQuery& query, const RowVisitor& visit) override;
   std::vector<std::size_t> lacking(std::span<const catalog::DirectoryRow> rows) override;
 
  private:
   void run(const char* sql, std::span<const catalog::DirectoryRow> rows,
            const RowHandler& on_row = nullptr);
+  void scan(const char* sql, std::initializer_list<Argument> arguments, Columns columns,
+            const RowVisitor& visit);
   std::vector<graph::VertexId> select(const char* sql, std::initializer_list<Argument> arguments);
 
   std::string table_;

@@ -35,6 +35,8 @@ struct Comparison {
   Field field;
   Operator op = Operator::Equal;
   std::vector<std::string> operands;  ///< Encoded like values.
+  /// In order, if the test is for equality and the directory has keys for the attribute.
+  std::vector<std::string> keys;
 
   /// Reads the operands by the field's type; a date is milliseconds or ISO 8601. Throws
   /// Code::BadRequest if one does not fit, or if the operator does not suit the field.

@@ -10,7 +10,6 @@
 namespace metagraph::search {
 
 struct Condition;
-struct Mention;
 using Inner = std::shared_ptr<const Condition>;
 
 /// Code may recurse over a condition, so those who build one refuse deeper nesting.

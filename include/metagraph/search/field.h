@@ -17,6 +17,8 @@ enum class Depth : std::uint8_t {
   Marks,  ///< Its tags and terms.
 };
 
+class Mention;
+
 /// An entity as far as it has been read, one of its tags, or a relationship.
 struct Subject {
   graph::VertexId vertex;
@@ -26,6 +28,22 @@ struct Subject {
   const catalog::Marks* marks = nullptr;
   const graph::Tagging* tagging = nullptr;
   const graph::Edge* edge = nullptr;
+  /// For an entity of which only the vertex is known: a term that its own texts lack.
+  const Mention* missed_by = nullptr;
+
+  static Subject of(const graph::Record& record, const types::Registry& types) {
+    return {record.id, &types.at(record.type), nullptr, &record};
+  }
+
+  /// These need a type. A tag or a relationship is always read in full.
+  Depth depth() const {
+    if (record != nullptr) return marks != nullptr ? Depth::Marks : Depth::Record;
+    if (row != nullptr) return row->words.empty() ? Depth::Listing : Depth::Row;
+    return Depth::Marks;
+  }
+  bool is_deleted() const { return record != nullptr ? record->deleted : row->deleted; }
+  std::optional<std::string_view> name() const;
+  std::optional<std::string_view> qualified_name() const;
 };
 
 struct Field {
@@ -59,6 +77,14 @@ struct Field {
   bool is_link() const { return attribute != nullptr && !attribute->links.empty(); }
   /// Whether it holds one primitive or enum value.
   bool is_scalar() const { return type->kind <= types::Kind::Enum; }
+  bool is_unique() const { return source == Source::Attribute && attribute->def->is_unique; }
+  /// Whether it is an attribute that holds an array.
+  bool has_members() const { return attribute != nullptr && type->kind == types::Kind::Array; }
+  /// What a comparison sees: the type of an array's members, and strings in a map.
+  const types::DataType& member_type() const;
+  bool has_text() const {
+    return member_type().kind == types::Kind::String || member_type().kind == types::Kind::Enum;
+  }
 };
 
 /// An attribute of `owner`, a system attribute such as "__state", or for entities a business

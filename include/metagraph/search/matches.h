@@ -10,14 +10,22 @@ namespace metagraph::search {
 /// Returns false to stop. The subject is valid only during the call.
 using MatchVisitor = std::function<bool(const Subject&)>;
 
-/// Given a candidate that must still be read, with its row or with nothing but its vertex, returns
-/// false if the caller would have no use for it.
-using Screen = std::function<bool(const Subject&)>;
+/// What a caller needs of each match.
+struct Demands {
+  Demands(Depth least) : depth(least) {}  // NOLINT(google-explicit-constructor)
 
-/// Visits each match once, read at least to `depth`. The order means nothing, but is the same while
-/// the tenant is. It reads in growing batches, so stopping early saves the rest.
-void for_each_match(catalog::Session& session, const Condition& condition, Depth depth,
-                    const MatchVisitor& visit, const Screen& screen = nullptr);
+  Depth depth;
+  /// If set and false for a match that is read that far, the rest of it is read too.
+  std::function<bool(const Subject&)> is_enough;
+  /// If set and false for a candidate that would have to be read, that is passed over. It has its
+  /// row, or nothing but its vertex.
+  std::function<bool(const Subject&)> is_wanted;
+};
+
+/// Visits each match once. The order means nothing, but is the same while the tenant is. It reads
+/// in growing batches, so stopping early saves the rest.
+void for_each_match(catalog::Session& session, const Condition& condition, const Demands& demands,
+                    const MatchVisitor& visit);
 
 /// Where the attribute of this name leads from all the matches, for Among.
 std::span<const graph::VertexId> follow(catalog::Session& session, const Condition& condition,

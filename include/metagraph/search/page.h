@@ -39,7 +39,7 @@ struct Page {
   std::span<const graph::Record> records;
   std::vector<double> ranks;  ///< One for each record, if the query has a ranking.
   std::int64_t count = -1;    ///< Of all matches, if the query counts.
-  std::optional<Place> more;  ///< Where to go on, if the limit left any out.
+  std::optional<Place> more;  ///< Set if the limit left any out. One that counts can resume there.
 };
 
 /// Its memory follows offset + limit, and not the number of matches.

@@ -127,6 +127,8 @@ struct Type {
 
   const std::string& name() const { return def.name; }
   bool is_a(const Type& other) const;
+  /// Itself and its descendants, in order of their names, which is that of their addresses.
+  std::vector<const Type*> family() const;
   /// nullptr if it has no such attribute.
   const Attribute* attribute(std::string_view name) const;
 };

@@ -1,0 +1,28 @@
+// The directory's words as the server's tsvector, and tests of them as its tsquery.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "metagraph/catalog/directory.h"
+#include "metagraph/pg/server.h"
+
+namespace metagraph::pg {
+
+// A word's one position is its weight, because a tsvector's own weights are only four.
+
+/// Replaces `out` with a tsvector, less its length word. It does not call the server.
+void write_tsvector(std::string& out, std::span<const catalog::Word> words);
+
+/// Replaces `words` with views of `tsvector` or of a copy. It must run inside guarded().
+void read_tsvector(Datum tsvector, std::vector<catalog::Word>& words);
+
+/// A tsquery[] of which a row matches any if it matches `query`. The index tests a whole tsquery
+/// for each row that it finds, so a long list of alternatives is split.
+Datum tsqueries_datum(const catalog::WordQuery& query);
+
+/// For set_decomposer().
+std::u32string decompose(char32_t code);
+
+}  // namespace metagraph::pg

@@ -1,0 +1,29 @@
+// Finds a name by a word that is one letter off.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "metagraph/base/words.h"
+#include "metagraph/catalog/directory.h"
+
+namespace metagraph::search {
+
+/// One letter may be wrong, missing, too many, or swapped with its neighbour.
+class Typo {
+ public:
+  /// None for a run of fewer than three letters, which is near too much, or for an unspaced one.
+  static std::optional<Typo> of(const FoldedText& text, FoldedText::Run run);
+
+  /// Whether it is near a word of the name, or near several in a row.
+  bool is_near(const FoldedText& name) const;
+
+  /// The rows in which to look.
+  const catalog::WordQuery& query() const { return query_; }
+
+ private:
+  std::u32string letters_;
+  catalog::WordQuery query_;
+};
+
+}  // namespace metagraph::search

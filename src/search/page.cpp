@@ -1,0 +1,147 @@
+#include "metagraph/search/page.h"
+
+#include <algorithm>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/graph/reader.h"
+#include "metagraph/graph/values.h"
+#include "metagraph/search/ranking.h"
+
+namespace metagraph::search {
+namespace {
+
+using graph::VertexId;
+
+struct Hit {
+  std::pmr::string key;
+  VertexId vertex;
+  double rank = 0;
+};
+
+// Keeps the first `capacity` matches in the query's order.
+class Leaders {
+ public:
+  Leaders(const Query& query, const types::Registry& types, std::size_t capacity, Arena& arena)
+      : query_(query), types_(types), capacity_(capacity), arena_(arena), hits_(&arena) {}
+
+  bool is_sorted() const { return query_.order || query_.ranking || query_.counts || query_.after; }
+  bool is_full() const { return hits_.size() == capacity_; }
+
+  void add(const Subject& subject) {
+    const double rank = query_.ranking ? rank_of(subject).least : 0;
+    const Bytes key = key_of(subject, rank);
+    if (query_.after && !precedes(query_.after->key, query_.after->vertex, key, subject.vertex)) {
+      return;
+    }
+    if (!is_full()) {
+      hits_.push_back({std::pmr::string(&arena_)});
+    } else if (precedes(key, subject.vertex, hits_.front().key, hits_.front().vertex)) {
+      std::ranges::pop_heap(hits_, by_order());
+    } else {
+      return;
+    }
+    hits_.back().key = key;
+    hits_.back().vertex = subject.vertex;
+    hits_.back().rank = rank;
+    if (is_sorted()) std::ranges::push_heap(hits_, by_order());
+  }
+
+  // For a candidate that is not yet read.
+  bool could_lead(const Subject& subject) {
+    const bool has_key =
+        !query_.order || (subject.type != nullptr && subject.depth() >= query_.order->field.depth);
+    if (!is_full() || !has_key) return true;
+    const Bytes best = key_of(subject, query_.ranking ? rank_of(subject).most : 0);
+    return precedes(best, subject.vertex, hits_.front().key, hits_.front().vertex);
+  }
+
+  // A subject is asked about and then added, so the last answer is kept.
+  Score rank_of(const Subject& subject) {
+    if (!last_rank_.is_known() || ranked_ != subject.vertex)
+      last_rank_ = query_.ranking->rank(subject);
+    ranked_ = subject.vertex;
+    return last_rank_;
+  }
+
+  std::span<const Hit> finish() {
+    if (is_sorted()) std::ranges::sort_heap(hits_, by_order());
+    return hits_;
+  }
+
+ private:
+  Bytes key_of(const Subject& subject, double rank) {
+    if (query_.order) return value_of(query_.order->field, subject, types_, scratch_);
+    scratch_.clear();
+    if (query_.ranking) graph::put_double(scratch_, -rank);
+    return scratch_;
+  }
+
+  bool precedes(Bytes key, const VertexId& vertex, Bytes other_key, const VertexId& other) const {
+    checkpoint();
+    if (key.empty() != other_key.empty()) return other_key.empty();
+    const auto order =
+        key == other_key ? std::weak_ordering::equivalent : compare_values(key, other_key);
+    if (order == 0) return vertex < other;
+    return (order < 0) != (query_.order && query_.order->descending);
+  }
+
+  struct ByOrder {
+    const Leaders& leaders;
+    bool operator()(const Hit& a, const Hit& b) const {
+      return leaders.precedes(a.key, a.vertex, b.key, b.vertex);
+    }
+  };
+  ByOrder by_order() const { return {*this}; }
+
+  const Query& query_;
+  const types::Registry& types_;
+  std::size_t capacity_;
+  Arena& arena_;
+  std::pmr::vector<Hit> hits_;  // If sorted, a heap with the last on top.
+  std::string scratch_;
+  std::optional<VertexId> ranked_;
+  Score last_rank_;
+};
+
+}  // namespace
+
+Page select(catalog::Session& session, const Query& query, Arena& arena) {
+  const auto offset = static_cast<std::size_t>(query.offset);
+  const auto limit = static_cast<std::size_t>(query.limit);
+  Arena scratch;
+  Leaders leaders(query, session.types(), offset + limit + 1, scratch);
+
+  Demands demands(query.order ? query.order->field.depth : Depth::Listing);
+  if (query.tally || query.ranking) demands.depth = std::max(demands.depth, Depth::Row);
+  if (query.ranking) {
+    demands.is_enough = [&](const Subject& each) {
+      return leaders.rank_of(each).is_known() || !leaders.could_lead(each);
+    };
+  }
+  if (!query.counts)
+    demands.is_wanted = [&](const Subject& each) { return leaders.could_lead(each); };
+
+  std::int64_t count = 0;
+  for_each_match(session, query.where, demands, [&](const Subject& each) {
+    ++count;
+    if (query.tally) query.tally(each);
+    leaders.add(each);
+    return leaders.is_sorted() || !leaders.is_full();
+  });
+
+  std::span<const Hit> hits = leaders.finish();
+  Page page{.count = query.counts ? count : -1};
+  if (leaders.is_full()) {
+    hits = hits.first(hits.size() - 1);
+    page.more = hits.empty() ? Place() : Place{std::string(hits.back().key), hits.back().vertex};
+  }
+  std::vector<VertexId> vertices;
+  for (const Hit& hit : hits.subspan(std::min(offset, hits.size()))) {
+    vertices.push_back(hit.vertex);
+    if (query.ranking) page.ranks.push_back(hit.rank);
+  }
+  page.records = graph::Reader(session.store(), arena).records(vertices);
+  return page;
+}
+
+}  // namespace metagraph::search
