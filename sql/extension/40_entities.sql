@@ -79,7 +79,14 @@ RETURNS TABLE (guid uuid, type_name text, qualified_name text, name text, status
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_list_entities';
 COMMENT ON FUNCTION list_entities IS 'The view entities, for any tenant.';
 
-CREATE VIEW entities AS SELECT * FROM list_entities();
+CREATE FOREIGN TABLE entity_rows (
+  guid uuid, type_name text, qualified_name text, name text, status text, attributes jsonb,
+  is_incomplete boolean, created_at timestamptz, created_by text, updated_at timestamptz,
+  updated_by text, labels text[], custom_attributes jsonb, business_attributes jsonb)
+SERVER metagraph OPTIONS (rows 'entities');
+COMMENT ON FOREIGN TABLE entity_rows IS 'What the view entities reads.';
+
+CREATE VIEW entities AS SELECT * FROM entity_rows;
 COMMENT ON VIEW entities IS
   'The active and deleted entities of the tenant that the setting metagraph.tenant names.';
 GRANT SELECT ON entities TO PUBLIC;

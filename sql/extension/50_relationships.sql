@@ -34,7 +34,14 @@ RETURNS TABLE (guid uuid, type_name text, label text, from_guid uuid, from_quali
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_list_relationships';
 COMMENT ON FUNCTION list_relationships IS 'The view relationships, for any tenant.';
 
-CREATE VIEW relationships AS SELECT * FROM list_relationships();
+CREATE FOREIGN TABLE relationship_rows (
+  guid uuid, type_name text, label text, from_guid uuid, from_qualified_name text, to_guid uuid,
+  to_qualified_name text, status text, propagate_tags text, attributes jsonb,
+  created_at timestamptz, created_by text)
+SERVER metagraph OPTIONS (rows 'relationships');
+COMMENT ON FOREIGN TABLE relationship_rows IS 'What the view relationships reads.';
+
+CREATE VIEW relationships AS SELECT * FROM relationship_rows;
 COMMENT ON VIEW relationships IS
   'The active and deleted relationships of the tenant that the setting metagraph.tenant names.';
 GRANT SELECT ON relationships TO PUBLIC;

@@ -87,7 +87,14 @@ CREATE FUNCTION list_tags(name text DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS SETOF entity_tag LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_list_tags';
 COMMENT ON FUNCTION list_tags IS 'The rows of the view tags for one tag and its subtypes, or for all.';
 
-CREATE VIEW tags AS SELECT * FROM list_tags();
+CREATE FOREIGN TABLE tag_rows (
+  guid uuid, type_name text, qualified_name text, status text, tag text, is_direct boolean,
+  source_guids uuid[], attributes jsonb, validity_periods jsonb, propagate boolean,
+  remove_on_delete boolean, tagged_at timestamptz, tagged_by text)
+SERVER metagraph OPTIONS (rows 'tags');
+COMMENT ON FOREIGN TABLE tag_rows IS 'What the view tags reads.';
+
+CREATE VIEW tags AS SELECT * FROM tag_rows;
 COMMENT ON VIEW tags IS
   'A row for each entity and tag of the tenant that the setting metagraph.tenant names.';
 GRANT SELECT ON tags TO PUBLIC;

@@ -15,14 +15,6 @@ using graph::Edge;
 using graph::Record;
 using graph::VertexId;
 
-// A single reference shows its active edge, or else the one that was deleted last.
-bool is_less_current(const Related& a, const Related& b) {
-  const auto order = [](const Edge& edge) {
-    return std::tuple(!edge.deleted, edge.updated.at, edge.guid);
-  };
-  return order(*a.linked.edge) < order(*b.linked.edge);
-}
-
 class EntityReader {
  public:
   EntityReader(Session& session, const ReadOptions& options, Arena& arena)
@@ -99,7 +91,7 @@ class EntityReader {
         for (const std::span<const Edge> slice : slices) gather(entity, lane, slice, related);
       }
       if (is_single(attribute) && !related.empty()) {
-        related = {*std::ranges::max_element(related, is_less_current)};
+        related = {*std::ranges::max_element(related, is_less_current, &Related::linked)};
       }
       std::ranges::sort(related, listed_before, &Related::linked);
       entity.links.push_back({&attribute, std::move(related)});

@@ -33,6 +33,13 @@ bool listed_before(const LinkedEdge& a, const LinkedEdge& b) {
   return order(a) < order(b);
 }
 
+bool is_less_current(const LinkedEdge& a, const LinkedEdge& b) {
+  const auto order = [](const graph::Edge& edge) {
+    return std::tuple(!edge.deleted, edge.updated.at, edge.guid);
+  };
+  return order(*a.edge) < order(*b.edge);
+}
+
 const types::Attribute* far_attribute(const types::Link& link, const types::Type& far_type) {
   const types::Attribute* attribute = far_type.attribute(link.far_attribute);
   return attribute != nullptr && attribute->is_relationship() ? attribute : nullptr;

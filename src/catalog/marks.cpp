@@ -7,6 +7,7 @@
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/tag_cursor.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -105,58 +106,49 @@ const Marks& MarkReader::of(const VertexId& id) const {
   return found == marks_.end() ? *none : found->second;
 }
 
+void visit_shown_tags(Session& session, std::span<const Record* const> records, Arena& arena,
+                      const TaggedVisitor& visit) {
+  MarkReader reader(session, arena);
+  reader.load(records, MarkReader::Terms::Left);
+  for (const Record* record : records) {
+    for_each_type(reader.of(record->id),
+                  [&](std::span<const HeldTag> tags) { visit(*record, tags); });
+  }
+}
+
 void visit_tags_of(Session& session, const Guid& guid, const TaggedVisitor& visit) {
   Arena arena;
   const Record record = read_record(session, guid, arena);
-  MarkReader reader(session, arena);
-  reader.load(std::array{&record}, MarkReader::Terms::Left);
-  for_each_type(reader.of(record.id), [&](std::span<const HeldTag> tags) { visit(record, tags); });
+  visit_shown_tags(session, std::array{&record}, arena, visit);
+}
+
+std::vector<Holding> read_holdings(kcv::Store& store, graph::Symbol tag, std::string& position,
+                                   std::uint32_t limit) {
+  Arena arena;
+  kcv::SliceQuery query = graph::listings_query(tag, std::nullopt, arena);
+  query.start = position;
+  query.limit = limit;
+  const kcv::Slice cells = kcv::read_slice(store, StoreId::Index, query, arena);
+  std::vector<Holding> holdings;
+  for (const kcv::Cell& cell : cells) holdings.push_back(graph::decode_listing(tag, cell.column));
+  if (!cells.empty()) position = cat(cells.back().column, '\0');
+  return holdings;
 }
 
 void scan_holdings(kcv::Store& store, graph::Symbol tag,
                    const std::function<void(std::span<const Holding>)>& visit) {
-  for (std::string start;;) {
-    Arena arena;
-    kcv::SliceQuery query = graph::listings_query(tag, std::nullopt, arena);
-    query.start = start;
-    query.limit = kHoldingsPerBatch;
-    const kcv::Slice cells = kcv::read_slice(store, StoreId::Index, query, arena);
-    std::vector<Holding> holdings;
-    for (const kcv::Cell& cell : cells) holdings.push_back(graph::decode_listing(tag, cell.column));
+  for (std::string position;;) {
+    const std::vector<Holding> holdings = read_holdings(store, tag, position, kHoldingsPerBatch);
     if (!holdings.empty()) visit(holdings);
-    if (cells.size() < kHoldingsPerBatch) return;
-    start = cat(cells.back().column, '\0');
+    if (holdings.size() < kHoldingsPerBatch) return;
   }
 }
 
 void visit_tagged(Session& session, const types::Type& tag, const TaggedVisitor& visit) {
-  scan_holdings(session.store(), tag.symbol, [&](std::span<const Holding> holdings) {
+  for (TagCursor cursor(Restrictions{{Key::Tag, {}, {tag.name()}}}); !cursor.done();) {
     Arena arena;
-    // An entity is listed once for each source, and visited for its first.
-    std::vector<kcv::SliceQuery> queries;
-    for (const Holding& holding : holdings) {
-      queries.push_back(graph::holdings_query(holding.holder, arena, tag.symbol));
-      queries.back().limit = 1;
-      queries.push_back(graph::record_query(holding.holder));
-    }
-    const std::vector<kcv::Slice> slices = session.store().read(StoreId::Edges, queries, arena);
-    std::vector<const Record*> records;
-    for (std::size_t i = 0; i < holdings.size(); ++i) {
-      const kcv::Slice first = slices[2 * i];
-      const kcv::Slice record = slices[2 * i + 1];
-      if (first.empty() || graph::decode_tag_column(first[0].column) != holdings[i].tag) continue;
-      if (record.empty() || graph::decode_alias(record[0].value)) continue;  // A purged source.
-      records.push_back(
-          &arena.make<Record>(graph::decode_record(holdings[i].holder, record[0].value)));
-    }
-    MarkReader reader(session, arena);
-    reader.load(records, MarkReader::Terms::Left);
-    for (const Record* record : records) {
-      for_each_type(reader.of(record->id), [&](std::span<const HeldTag> tags) {
-        if (tags[0].tagging->id.type == tag.symbol) visit(*record, tags);
-      });
-    }
-  });
+    cursor.next(session, kLargestBatch, arena, visit);
+  }
 }
 
 }  // namespace metagraph::catalog

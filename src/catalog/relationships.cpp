@@ -1,13 +1,10 @@
 #include "metagraph/catalog/relationships.h"
 
-#include <unordered_set>
-
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/editor.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/tagging.h"
-#include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -189,38 +186,6 @@ Relationship delete_relationship(Session& session, const Guid& guid, Arena& aren
 Relationship read_relationship(Session& session, const Guid& guid, Arena& arena) {
   graph::Workspace graph(session.store(), arena);
   return with_ends(graph, require_edge(graph, guid));
-}
-
-bool scan_relationships(Session& session, const types::Type& type,
-                        const std::function<bool(const Relationship&)>& visit) {
-  return scan_type(session, type, [&](std::span<const graph::VertexId> ids) {
-    Arena arena;
-    graph::Reader reader(session.store(), arena);
-    std::vector<graph::EdgeQuery> queries;
-    for (const graph::VertexId& id : ids) {
-      for (const bool deleted : {false, true})
-        queries.push_back({.vertex = id, .deleted = deleted});
-    }
-    const std::vector<std::span<const Edge>> edges = reader.edges(queries);
-    std::vector<std::pair<const Edge*, std::size_t>> outgoing;
-    std::vector<graph::VertexId> ends(ids.begin(), ids.end());
-    for (std::size_t i = 0; i < edges.size(); ++i) {
-      std::unordered_set<Guid> loops;
-      for (const Edge& edge : edges[i]) {
-        if (edge.from != ids[i / 2] || edge.relationship == graph::Symbol::None) continue;
-        // A vertex lists an edge to itself as outgoing and again as incoming.
-        if (edge.to == edge.from && !loops.insert(edge.guid).second) continue;
-        outgoing.emplace_back(&edge, i / 2);
-        ends.push_back(edge.to);
-      }
-    }
-    const std::span<const Record> records = reader.records(ends);
-    for (std::size_t i = 0; i < outgoing.size(); ++i) {
-      const auto& [edge, source] = outgoing[i];
-      if (!visit({*edge, records[source], records[ids.size() + i]})) return false;
-    }
-    return true;
-  });
 }
 
 }  // namespace metagraph::catalog

@@ -6,7 +6,7 @@
 #include "metagraph/catalog/editor.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/records.h"
-#include "metagraph/catalog/relationships.h"
+#include "metagraph/catalog/relationship_cursor.h"
 #include "metagraph/graph/tag_cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
@@ -25,16 +25,12 @@ bool has_entities(Session& session, const Type& type) {
 }
 
 bool has_relationships(Session& session, const Type& relationship) {
-  const auto is_other = [&](const Relationship& each) {
-    return each.edge.relationship != relationship.symbol;
-  };
-  return std::ranges::any_of(session.types().all(), [&](const Type& type) {
-    const bool is_source = std::ranges::any_of(relationship.end_links, [&](const Link& link) {
-      const Type& holder = *relationship.end_links[1 - link.end].target;
-      return link.direction == graph::Direction::Out && type.is_a(holder);
-    });
-    return is_source && !scan_relationships(session, type, is_other);
-  });
+  for (RelationshipCursor cursor(Restrictions{{Key::TypeName, {}, {relationship.name()}}});
+       !cursor.done();) {
+    Arena arena;
+    if (!cursor.next(session, kLargestBatch, arena).empty()) return true;
+  }
+  return false;
 }
 
 bool has_business_values(Session& session, const Type& metadata) {

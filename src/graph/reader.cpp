@@ -1,5 +1,7 @@
 #include "metagraph/graph/reader.h"
 
+#include <algorithm>
+
 #include "metagraph/base/interrupt.h"
 
 namespace metagraph::graph {
@@ -85,6 +87,16 @@ std::vector<std::span<const EdgeEnd>> Reader::edge_ends(std::span<const EdgeQuer
   return decode_all<EdgeEnd>(read_edges(queries), arena_, [](std::size_t, const kcv::Cell& cell) {
     return decode_edge_column(cell.column);
   });
+}
+
+RecordsById::RecordsById(Reader& reader, std::vector<VertexId> ids) {
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  records_ = reader.records(ids);
+}
+
+const Record& RecordsById::operator[](const VertexId& id) const {
+  return *std::ranges::lower_bound(records_, id, {}, &Record::id);
 }
 
 }  // namespace metagraph::graph

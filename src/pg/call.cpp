@@ -17,6 +17,7 @@ struct ToDatum {
   Arena& scratch;
 
   Datum operator()(std::monostate /*null*/) const { return 0; }
+  Datum operator()(Made made) const { return made.datum; }
   Datum operator()(bool value) const { return BoolGetDatum(value); }
   Datum operator()(std::int32_t value) const { return Int32GetDatum(value); }
   Datum operator()(std::int64_t value) const { return Int64GetDatum(value); }
@@ -50,11 +51,9 @@ struct ToDatum {
   }
 };
 
-bool holds_null(const Field& field) {
-  return std::holds_alternative<std::monostate>(field.value());
-}
-
 }  // namespace
+
+Datum Field::datum(Arena& scratch) const { return std::visit(ToDatum{scratch}, value_); }
 
 Datum Call::run(FunctionCallInfo info, void (*body)(Call&)) {
   const bool returns_rows = info->flinfo->fn_retset;
@@ -185,17 +184,17 @@ std::string Call::tenant() const {
 }
 
 void Call::set_result(const Field& field) {
-  if (holds_null(field)) return;
+  if (field.is_null()) return;
   Arena scratch;
   result_ = guarded([&] {
     MemoryContext current = MemoryContextSwitchTo(caller_memory_);
-    const Datum value = std::visit(ToDatum{scratch}, field.value());
+    const Datum value = field.datum(scratch);
     MemoryContextSwitchTo(current);
     return value;
   });
 }
 
-void Call::add_row(std::initializer_list<Field> fields) {
+void Call::add_fields(std::span<const Field> fields) {
   const auto& result = *reinterpret_cast<ReturnSetInfo*>(info_->resultinfo);
   if (std::ssize(fields) != result.setDesc->natts || fields.size() > kMostFields) {
     throw Error(Code::UnsupportedFormat,
@@ -212,8 +211,8 @@ void Call::add_row(std::initializer_list<Field> fields) {
     std::array<bool, kMostFields> nulls{};
     std::size_t i = 0;
     for (const Field& field : fields) {
-      nulls[i] = holds_null(field);
-      values[i++] = std::visit(ToDatum{scratch}, field.value());
+      nulls[i] = field.is_null();
+      values[i++] = field.datum(scratch);
     }
     tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data());
     MemoryContextSwitchTo(current);

@@ -3,17 +3,16 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
-#include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
-#include "metagraph/formats/extras_json.h"
 #include "metagraph/formats/load_report.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/view_rows.h"
 
 namespace metagraph::pg {
 namespace {
@@ -152,24 +151,7 @@ METAGRAPH_FUNCTION(find_all) {
 }
 
 METAGRAPH_FUNCTION(list_entities) {
-  reading(call.tenant(), [&](Session& session) {
-    for (const types::Type& type : session.types().all()) {
-      if (type.def.category != types::Category::Entity) continue;
-      catalog::scan_records(session, type, [&](const graph::Record& record) {
-        Arena arena;
-        const std::vector<std::string_view> labels = catalog::labels_in(record.extras);
-        call.add_row({record.guid, std::string_view(type.name()),
-                      catalog::qualified_name(type, record), catalog::name_of(type, record),
-                      formats::status_of(record.deleted),
-                      EntityWriter(session, arena).attributes(record), record.incomplete,
-                      Instant::from_ms(record.created.at), record.created.by,
-                      Instant::from_ms(record.updated.at), record.updated.by, std::span(labels),
-                      formats::write_custom_attributes(record, arena),
-                      formats::write_business_attributes(record, session.types(), arena)});
-        return true;
-      });
-    }
-  });
+  reading(call.tenant(), [&](Session& session) { list_rows(call, session, RowKind::Entities); });
 }
 
 }  // namespace metagraph::pg

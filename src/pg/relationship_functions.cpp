@@ -1,11 +1,11 @@
 // The SQL functions that write and read relationships.
 
-#include "metagraph/catalog/records.h"
 #include "metagraph/catalog/relationships.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/view_rows.h"
 
 namespace metagraph::pg {
 namespace {
@@ -46,24 +46,7 @@ METAGRAPH_FUNCTION(get_relationship) {
 }
 
 METAGRAPH_FUNCTION(list_relationships) {
-  reading(call.tenant(), [&](Session& session) {
-    const types::Registry& types = session.types();
-    for (const types::Type& type : types.all()) {
-      if (type.def.category != types::Category::Entity) continue;
-      catalog::scan_relationships(session, type, [&](const Relationship& each) {
-        const auto& [edge, from, to] = each;
-        Arena arena;
-        call.add_row({edge.guid, std::string_view(types.at(edge.relationship).name()),
-                      types.symbols().name(edge.label), from.guid,
-                      catalog::qualified_name(type, from), to.guid,
-                      catalog::qualified_name(types.at(to.type), to),
-                      formats::status_of(edge.deleted), types::name_of(edge.propagation),
-                      EntityWriter(session, arena).relationship_attributes(edge),
-                      Instant::from_ms(edge.created.at), edge.created.by});
-        return true;
-      });
-    }
-  });
+  reading(call.tenant(), [&](Session& session) { list_rows(call, session, RowKind::Relationships); });
 }
 
 }  // namespace metagraph::pg

@@ -11,7 +11,7 @@
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/pg/as_of.h"
-#include "metagraph/types/scalars.h"
+#include "metagraph/pg/view_rows.h"
 
 namespace metagraph::pg {
 namespace {
@@ -47,22 +47,6 @@ std::string_view name_of(Session& session, graph::Symbol symbol) {
 
 std::optional<std::string_view> qualified_name(Session& session, const Record& record) {
   return catalog::qualified_name(session.types().at(record.type), record);
-}
-
-// The first tag speaks for all: it is the direct one, if there is one.
-void add_tag_row(Call& call, Session& session, const Record& holder,
-                 std::span<const HeldTag> tags) {
-  Arena arena;
-  const graph::Tagging& first = *tags[0].tagging;
-  std::vector<Guid> sources;
-  for (const HeldTag& tag : tags) sources.push_back(tag.tagging->source_guid);
-  call.add_row({holder.guid, name_of(session, holder.type), qualified_name(session, holder),
-                formats::status_of(holder.deleted), name_of(session, first.id.type),
-                tags[0].is_direct, std::span<const Guid>(sources),
-                formats::write_tag_attributes(first, session.types(), arena),
-                first.periods.empty() ? Field() : Field(types::plain_json(first.periods, arena)),
-                first.propagates, first.leaves_with_source, Instant::from_ms(first.updated.at),
-                first.updated.by});
 }
 
 }  // namespace
@@ -135,16 +119,11 @@ METAGRAPH_FUNCTION(tags_of) {
 
 METAGRAPH_FUNCTION(list_tags) {
   reading(call.tenant(), [&](Session& session) {
-    const types::Type* wanted = named_type(call, 0, session);
-    for (const types::Type& type : session.types().all()) {
-      if (type.def.category != types::Category::Classification ||
-          (wanted != nullptr && !type.is_a(*wanted)))
-        continue;
-      catalog::visit_tagged(session, type,
-                            [&](const Record& holder, std::span<const HeldTag> tags) {
-                              add_tag_row(call, session, holder, tags);
-                            });
+    catalog::Restrictions restrictions;
+    if (const types::Type* wanted = named_type(call, 0, session)) {
+      restrictions.push_back(catalog::family_of(catalog::Key::Tag, *wanted));
     }
+    list_rows(call, session, RowKind::Tags, std::move(restrictions));
   });
 }
 

@@ -108,6 +108,10 @@ namespace metagraph {
   X(FilterNeedsValue,            "400-00-105", "22023", 400) \
   X(HistoryDropped,              "400-00-029", "72000", 400) \
   X(NeedsReadCommitted,          "400-00-029", "25000", 400) \
+  X(ReadOnlyView,                "400-00-029", "0A000", 400) \
+  X(StaleView,                   "400-00-029", "55000", 400) \
+  X(NotATypedView,               "400-00-029", "42809", 400) \
+  X(ViewExists,                  "409-00-003", "42P07", 409) \
   X(AccessDenied,                "403-00-001", "42501", 403) \
   X(TypeNotFound,                "404-00-001", "42704", 404) \
   X(TypeGuidNotFound,            "404-00-002", "42704", 404) \

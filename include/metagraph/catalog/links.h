@@ -38,6 +38,9 @@ struct LinkedEdge {
 /// The order of an array: as its holder last sent it, then the others from oldest to newest.
 bool listed_before(const LinkedEdge& a, const LinkedEdge& b);
 
+/// A single reference shows its active edge, or else the one that was deleted last.
+bool is_less_current(const LinkedEdge& a, const LinkedEdge& b);
+
 inline bool is_single(const types::Attribute& attribute) {
   return attribute.type->kind == types::Kind::Reference;
 }

@@ -51,11 +51,19 @@ class MarkReader {
 /// An entity, and the tags that it shows of one type. They are valid only during the call.
 using TaggedVisitor = std::function<void(const graph::Record&, std::span<const HeldTag>)>;
 
+/// Visits the tags of each record, by name.
+void visit_shown_tags(Session& session, std::span<const graph::Record* const> records, Arena& arena,
+                      const TaggedVisitor& visit);
+
 /// Visits, by name, the tags of one entity in any state. Throws Code::EntityNotFound.
 void visit_tags_of(Session& session, const Guid& guid, const TaggedVisitor& visit);
 
 /// Visits the entities that show a tag of exactly this type, in bounded memory.
 void visit_tagged(Session& session, const types::Type& tag, const TaggedVisitor& visit);
+
+/// The next `limit` holdings of exactly this type. It advances `position`, which starts empty.
+std::vector<graph::Holding> read_holdings(kcv::Store& store, graph::Symbol tag,
+                                          std::string& position, std::uint32_t limit);
 
 /// Visits every holding of exactly this type, a batch at a time.
 void scan_holdings(kcv::Store& store, graph::Symbol tag,

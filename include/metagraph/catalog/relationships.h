@@ -47,9 +47,4 @@ Relationship delete_relationship(Session& session, const Guid& guid, Arena& aren
 /// Active or deleted. Throws Code::RelationshipNotFound.
 Relationship read_relationship(Session& session, const Guid& guid, Arena& arena);
 
-/// Visits the relationships, active and deleted, whose source is exactly of `type`, until `visit`
-/// returns false. Returns false if it did.
-bool scan_relationships(Session& session, const types::Type& type,
-                        const std::function<bool(const Relationship&)>& visit);
-
 }  // namespace metagraph::catalog

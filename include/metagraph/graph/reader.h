@@ -40,4 +40,16 @@ class Reader {
   Arena& arena_;
 };
 
+/// The records of some vertices, each read once however often it is named.
+class RecordsById {
+ public:
+  RecordsById(Reader& reader, std::vector<VertexId> ids);
+
+  /// `id` must be one of them.
+  const Record& operator[](const VertexId& id) const;
+
+ private:
+  std::span<const Record> records_;
+};
+
 }  // namespace metagraph::graph

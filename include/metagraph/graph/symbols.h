@@ -27,6 +27,7 @@ class Symbols {
   Symbol intern(std::string_view name);
   /// Symbol::None if `name` has no symbol.
   Symbol find(std::string_view name) const;
+  bool has(Symbol symbol) const { return static_cast<std::size_t>(symbol) - 1 < names_.size(); }
   /// Valid until the next intern(). An unknown symbol throws Code::DamagedData.
   std::string_view name(Symbol symbol) const;
 

@@ -31,12 +31,17 @@ struct Duration {
   std::int64_t us;
 };
 
+/// A value that is in the server's form already.
+struct Made {
+  Datum datum;
+};
+
 /// A value for a result. Text and bytea are both std::string_view; it must fit the SQL type.
 class Field {
  public:
   using Value = std::variant<std::monostate, bool, std::int32_t, std::int64_t, double,
                              std::string_view, Guid, Instant, Duration, json::Value,
-                             std::span<const Guid>, std::span<const std::string_view>>;
+                             std::span<const Guid>, std::span<const std::string_view>, Made>;
 
   Field() = default;
   template <typename T>
@@ -45,7 +50,9 @@ class Field {
   Field(const std::optional<T>& value)  // NOLINT(google-explicit-constructor)
       : value_(value ? Value(*value) : Value()) {}
 
-  const Value& value() const { return value_; }
+  bool is_null() const { return std::holds_alternative<std::monostate>(value_); }
+  /// It allocates in the current memory context, and so must run inside guarded().
+  Datum datum(Arena& scratch) const;
 
  private:
   Value value_;
@@ -60,6 +67,7 @@ class Call {
   Arena& arena() { return arena_; }
 
   bool is_null(int argument) const { return info_->args[argument].isnull; }
+  Datum datum(int argument) const;
   /// Of text or bytea.
   std::string_view bytes(int argument) const;
   bool boolean(int argument) const { return DatumGetBool(datum(argument)); }
@@ -87,13 +95,13 @@ class Call {
   /// Makes `field` the result of a function that returns one value. Without this it is NULL.
   void set_result(const Field& field);
   /// Adds to the result of a function that returns rows.
-  void add_row(std::initializer_list<Field> fields);
+  void add_row(std::initializer_list<Field> fields) { add_fields(fields); }
+  void add_fields(std::span<const Field> fields);
 
   /// Runs a function's body at the border. Use METAGRAPH_FUNCTION instead.
   static Datum run(FunctionCallInfo info, void (*body)(Call&));
 
  private:
-  Datum datum(int argument) const;
   Oid declared_type(int argument) const;
   std::span<const Datum> elements(Datum array, int argument) const;
   [[noreturn]] void reject_null(int argument, std::string_view problem) const;

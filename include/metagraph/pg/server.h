@@ -17,6 +17,8 @@ extern "C" {
 #include <access/genam.h>
 #include <access/heapam.h>
 #include <access/htup_details.h>
+#include <access/reloptions.h>
+#include <access/sysattr.h>
 #include <access/table.h>
 #include <access/tableam.h>
 #include <access/twophase.h>
@@ -25,22 +27,40 @@ extern "C" {
 #include <catalog/namespace.h>
 #include <catalog/pg_collation.h>
 #include <catalog/pg_database.h>
+#include <catalog/pg_foreign_table.h>
 #include <catalog/pg_namespace.h>
+#include <catalog/pg_operator.h>
+#include <catalog/pg_statistic.h>
 #include <catalog/pg_type.h>
 #include <commands/async.h>
+#include <commands/defrem.h>
+#include <commands/explain.h>
 #include <commands/extension.h>
 #include <commands/sequence.h>
+#include <commands/tablecmds.h>
 #include <common/pg_prng.h>
 #include <common/unicode_norm.h>
 #include <executor/spi.h>
 #include <fmgr.h>
+#include <foreign/fdwapi.h>
+#include <foreign/foreign.h>
 #include <funcapi.h>
+#include <mb/pg_wchar.h>
 #include <miscadmin.h>
+#include <nodes/makefuncs.h>
+#include <nodes/nodeFuncs.h>
+#include <optimizer/cost.h>
+#include <optimizer/optimizer.h>
+#include <optimizer/pathnode.h>
+#include <optimizer/paths.h>
 #include <optimizer/plancat.h>
+#include <optimizer/planmain.h>
+#include <optimizer/restrictinfo.h>
 #include <pgstat.h>
 #include <postmaster/bgworker.h>
 #include <postmaster/interrupt.h>
 #include <regex/regex.h>
+#include <rewrite/rewriteHandler.h>
 #include <storage/bufmgr.h>
 #include <storage/ipc.h>
 #include <storage/latch.h>
@@ -61,12 +81,15 @@ extern "C" {
 #include <utils/memutils.h>
 #include <utils/numeric.h>
 #include <utils/rel.h>
+#include <utils/selfuncs.h>
 #include <utils/snapmgr.h>
 #include <utils/syscache.h>
 #include <utils/timeout.h>
 #include <utils/timestamp.h>
 #include <utils/tuplestore.h>
+#include <utils/typcache.h>
 #include <utils/uuid.h>
+#include <utils/varlena.h>
 }
 // clang-format on
 
