@@ -1,7 +1,6 @@
 #include "metagraph/pg/foreign_estimates.h"
 
 #include "metagraph/pg/session.h"
-#include "metagraph/pg/tenant_schema.h"
 
 namespace metagraph::pg {
 namespace {
@@ -18,6 +17,16 @@ constexpr std::array<Share, 2> kStatuses{{{"ACTIVE", 0.95}, {"DELETED", 0.05}}};
 template <typename Item>
 std::span<Item> allocate(std::size_t count) {
   return {static_cast<Item*>(guarded([&] { return palloc0(count * sizeof(Item)); })), count};
+}
+
+double estimated_rows(Oid id) {
+  return guarded([&] {
+    Relation table = table_open(id, AccessShareLock);
+    RelOptInfo size{};
+    estimate_rel_size(table, nullptr, &size.pages, &size.tuples, &size.allvisfrac);
+    table_close(table, AccessShareLock);
+    return size.tuples;
+  });
 }
 
 // From the directory's own statistics, which are as old as its last ANALYZE.

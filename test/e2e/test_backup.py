@@ -21,6 +21,9 @@ SETUP = """
     SELECT metagraph.link('p', ARRAY[metagraph.ref('report', 'r1')],
                                ARRAY[metagraph.ref('report', 'r2')]);
     SELECT metagraph.delete(metagraph.ref('report', 'r3'));
+    SELECT metagraph.create_view('report', 'reports');
+    GRANT SELECT ON reports TO PUBLIC;
+    CREATE MATERIALIZED VIEW report_names AS SELECT name FROM reports;
 """
 QUESTIONS = [
     "SELECT * FROM metagraph.types ORDER BY name",
@@ -71,7 +74,14 @@ def test_a_restored_catalog_is_the_same(cluster, connect, copy, tmp_path, alone)
         tenants = {name for (name,) in restored.execute("SELECT name FROM metagraph.tenants")}
         assert tenants == ({TENANT} if alone else {TENANT, "other"})
 
+        if not alone:
+            assert restored.execute("SELECT count(*) FROM report_names").fetchone() == (49,)
+            assert restored.execute("SELECT metagraph.refresh_view('reports')").fetchone() == ([],)
+
         restored.execute(f"SET ROLE {reader}")
+        if not alone:
+            reports = "SELECT * FROM reports ORDER BY guid"
+            assert restored.execute(reports).fetchall() == db.execute(reports).fetchall()
         assert answers(restored) == answers(connect(reader))
         upsert = """SELECT metagraph.upsert(jsonb_build_object('typeName', 'report', 'attributes',
             jsonb_build_object('qualifiedName', %s::text, 'name', 'new'))) -> 'mutatedEntities'"""
