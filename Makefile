@@ -20,11 +20,11 @@ sql_parts := $(sort $(wildcard $(root)sql/extension/*.sql))
 
 OBJS = $(sources:.cpp=.o)
 DATA_built = metagraph--$(EXTVERSION).sql
-EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc inputs.list server.list
+EXTRA_CLEAN = $(OBJS:.o=.d) bundled_models.inc inputs.list server.list standard.h*
 
 PG_CPPFLAGS = -I$(root)include -I. -isystem $(includedir_server) -MMD -MP
 PG_CXXFLAGS = -std=c++20 -Wextra -Wno-missing-field-initializers -fvisibility=hidden \
-              -fvisibility-inlines-hidden $(WERROR)
+              -fvisibility-inlines-hidden $(EXTRA_CXXFLAGS)
 SHLIB_LINK = -lstdc++ -Wl,--version-script=$(root)src/pg/exports.map
 
 # The JIT has nothing to inline here, and PGXS would compile its bitcode without C++20.
@@ -50,7 +50,12 @@ inputs.list server.list: always
 .PHONY: always
 .DELETE_ON_ERROR:
 
-$(OBJS): server.list $(root)Makefile
+standard.h.gch: $(root)src/standard.h server.list $(root)Makefile
+	cat $< > standard.h
+	$(CXX) $(CXXFLAGS) $(CPPFLAGS) -x c++-header -c standard.h -o $@
+
+$(OBJS): private override CPPFLAGS += -include standard.h
+$(OBJS): standard.h.gch
 $(shlib): inputs.list $(root)src/pg/exports.map
 
 $(DATA_built): $(sql_parts) inputs.list

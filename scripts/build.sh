@@ -5,6 +5,7 @@ cd -P "$(dirname "$0")/.."
 exec >&2
 # Keeps the checkout's path out of ccache's keys, so that all checkouts share their objects.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros # Or it would refuse a precompiled header.
 unset MAKEFLAGS MAKELEVEL
 umask 022 # The server may run as another user.
 
@@ -14,7 +15,7 @@ case $1 in
     pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
     mkdir -p build/extension
     make -s -j"$(nproc)" -C build/extension -f ../../Makefile install DESTDIR=../stage \
-      PG_CONFIG="$pg_config" CXX="ccache ${CXX:-g++}" WERROR=-Werror
+      PG_CONFIG="$pg_config" CXX="ccache ${CXX:-g++}" EXTRA_CXXFLAGS="-Werror -g1"
     ;;
   unit)
     [[ -e build/unit/build.ninja ]] ||
