@@ -7,14 +7,6 @@
 namespace metagraph::catalog {
 namespace {
 
-UpsertPlan plan_or_throw(Editor& editor, const Document& document, const UpsertOptions& options,
-                         Omissions& omissions) {
-  const Request request = make_request(document, editor.types(), options.is_import, editor.arena());
-  UpsertPlan plan = plan_upsert(editor, {&request, 1}, options, omissions);
-  if (!plan.rejections.empty()) throw Error(plan.rejections.front().error);
-  return plan;
-}
-
 json::Value references_to(std::span<const Guid> guids, Arena& arena) {
   json::Array references(arena);
   for (const Guid& guid : guids) references.add(json::guid(guid, arena));
@@ -22,6 +14,14 @@ json::Value references_to(std::span<const Guid> guids, Arena& arena) {
 }
 
 }  // namespace
+
+UpsertPlan plan_or_throw(Editor& editor, const Document& document, const UpsertOptions& options,
+                         Omissions& omissions) {
+  const Request request = make_request(document, editor.types(), options.is_import, editor.arena());
+  UpsertPlan plan = plan_upsert(editor, {&request, 1}, options, omissions);
+  if (!plan.rejections.empty()) throw Error(plan.rejections.front().error);
+  return plan;
+}
 
 Mutations upsert(Session& session, const Document& document, const UpsertOptions& options,
                  Omissions& omissions, Arena& arena) {

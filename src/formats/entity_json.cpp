@@ -268,6 +268,13 @@ json::Value EntityWriter::header(const Record& record) {
       .value();
 }
 
+json::Value EntityWriter::header_with_tags(const Record& record) {
+  json::Object out(arena_, 12);
+  for (const auto& [key, value] : header(record).members()) out.add(key, value);
+  const json::Value tags = write_tags(marks_.of(record.id).tags, types_, arena_);
+  return out.add("classifications", tags.is_null() ? json::Value::array({}) : tags).value();
+}
+
 json::Value EntityWriter::headers(std::span<const Record> records) {
   if (records.empty()) return {};
   json::Array array(arena_);
@@ -328,7 +335,7 @@ void EntityWriter::add_crossing_tags(json::Object& out, const catalog::Relations
       .add("blockedPropagatedClassifications", blocked.value());
 }
 
-json::Value EntityWriter::relationship(const catalog::Relationship& relationship) {
+json::Object EntityWriter::relationship_header(const catalog::Relationship& relationship) {
   const graph::Edge& edge = relationship.edge;
   json::Object out(arena_, 16);
   out.add("typeName", types_.at(edge.relationship).name())
@@ -338,8 +345,14 @@ json::Value EntityWriter::relationship(const catalog::Relationship& relationship
       .add("end2", object_id(relationship.to, true).value())
       .add("label", types_.symbols().name(edge.label))
       .add("propagateTags", types::name_of(edge.propagation))
-      .add("status", status_of(edge.deleted))
-      .add("version", json::integer(edge.version, arena_))
+      .add("status", status_of(edge.deleted));
+  return out;
+}
+
+json::Value EntityWriter::relationship(const catalog::Relationship& relationship) {
+  const graph::Edge& edge = relationship.edge;
+  json::Object out = relationship_header(relationship);
+  out.add("version", json::integer(edge.version, arena_))
       .add("provenanceType", json::Value::number("0"));
   add_crossing_tags(out, relationship);
   add_stamps(out, edge.created, edge.updated);

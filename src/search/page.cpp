@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/relationship_cursor.h"
 #include "metagraph/graph/reader.h"
 #include "metagraph/graph/values.h"
+#include "metagraph/search/judge.h"
 #include "metagraph/search/ranking.h"
 
 namespace metagraph::search {
@@ -18,11 +20,14 @@ struct Hit {
   double rank = 0;
 };
 
-// Keeps the first `capacity` matches in the query's order.
+// Keeps the matches that come first in the query's order: those up to the page's end, and one more.
 class Leaders {
  public:
-  Leaders(const Query& query, const types::Registry& types, std::size_t capacity, Arena& arena)
-      : query_(query), types_(types), capacity_(capacity), arena_(arena), hits_(&arena) {}
+  Leaders(const Query& query, const types::Registry& types)
+      : query_(query),
+        types_(types),
+        capacity_(static_cast<std::size_t>(query.offset) + static_cast<std::size_t>(query.limit) +
+                  1) {}
 
   bool is_sorted() const { return query_.order || query_.ranking || query_.counts || query_.after; }
   bool is_full() const { return hits_.size() == capacity_; }
@@ -63,9 +68,15 @@ class Leaders {
     return last_rank_;
   }
 
-  std::span<const Hit> finish() {
+  // The hits of the page.
+  std::span<const Hit> finish(std::optional<Place>& more) {
     if (is_sorted()) std::ranges::sort_heap(hits_, by_order());
-    return hits_;
+    if (is_full()) {
+      hits_.pop_back();
+      more = hits_.empty() ? Place() : Place{std::string(hits_.back().key), hits_.back().vertex};
+    }
+    return std::span(hits_).subspan(
+        std::min(static_cast<std::size_t>(query_.offset), hits_.size()));
   }
 
  private:
@@ -96,8 +107,8 @@ class Leaders {
   const Query& query_;
   const types::Registry& types_;
   std::size_t capacity_;
-  Arena& arena_;
-  std::pmr::vector<Hit> hits_;  // If sorted, a heap with the last on top.
+  Arena arena_;
+  std::pmr::vector<Hit> hits_{&arena_};  // If sorted, a heap with the last on top.
   std::string scratch_;
   std::optional<VertexId> ranked_;
   Score last_rank_;
@@ -106,11 +117,7 @@ class Leaders {
 }  // namespace
 
 Page select(catalog::Session& session, const Query& query, Arena& arena) {
-  const auto offset = static_cast<std::size_t>(query.offset);
-  const auto limit = static_cast<std::size_t>(query.limit);
-  Arena scratch;
-  Leaders leaders(query, session.types(), offset + limit + 1, scratch);
-
+  Leaders leaders(query, session.types());
   Demands demands(query.order ? query.order->field.depth : Depth::Listing);
   if (query.tally || query.ranking) demands.depth = std::max(demands.depth, Depth::Row);
   if (query.ranking) {
@@ -129,18 +136,35 @@ Page select(catalog::Session& session, const Query& query, Arena& arena) {
     return leaders.is_sorted() || !leaders.is_full();
   });
 
-  std::span<const Hit> hits = leaders.finish();
   Page page{.count = query.counts ? count : -1};
-  if (leaders.is_full()) {
-    hits = hits.first(hits.size() - 1);
-    page.more = hits.empty() ? Place() : Place{std::string(hits.back().key), hits.back().vertex};
-  }
   std::vector<VertexId> vertices;
-  for (const Hit& hit : hits.subspan(std::min(offset, hits.size()))) {
+  for (const Hit& hit : leaders.finish(page.more)) {
     vertices.push_back(hit.vertex);
     if (query.ranking) page.ranks.push_back(hit.rank);
   }
   page.records = graph::Reader(session.store(), arena).records(vertices);
+  return page;
+}
+
+RelationshipPage select_relationships(catalog::Session& session, const types::Type& type,
+                                      const Query& query, Arena& arena) {
+  Leaders leaders(query, session.types());
+  RelationshipPage page;
+  for (catalog::RelationshipCursor cursor(
+           catalog::Restrictions{{catalog::Key::TypeName, {}, {type.name()}}});
+       !cursor.done();) {
+    Arena scratch;
+    for (const catalog::Relationship& each :
+         cursor.next(session, catalog::kLargestBatch, scratch)) {
+      const Subject subject{.vertex = {each.edge.guid}, .type = &type, .edge = &each.edge};
+      if (verdict(query.where, subject, session.types()) != true) continue;
+      ++page.count;
+      leaders.add(subject);
+    }
+  }
+  for (const Hit& hit : leaders.finish(page.more)) {
+    page.relationships.push_back(catalog::read_relationship(session, hit.vertex.first_guid, arena));
+  }
   return page;
 }
 

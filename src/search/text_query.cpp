@@ -230,12 +230,12 @@ class Parser {
   std::vector<std::shared_ptr<const Mention>> wanted_;
 };
 
+}  // namespace
+
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
-
-}  // namespace
 
 void check_search_text(std::string_view text) {
   if (text.size() > 3 * kLongestSearchText || utf16_length(text) > kLongestSearchText) {

@@ -63,6 +63,10 @@ struct UpsertPlan {
 UpsertPlan plan_upsert(Editor& editor, std::span<const Request> requests,
                        const UpsertOptions& options, Omissions& omissions);
 
+/// Plans one document, or throws its first error.
+UpsertPlan plan_or_throw(Editor& editor, const Document& document, const UpsertOptions& options,
+                         Omissions& omissions);
+
 /// Writes one document, or throws its first error.
 Mutations upsert(Session& session, const Document& document, const UpsertOptions& options,
                  Omissions& omissions, Arena& arena);

@@ -27,6 +27,8 @@ class EntityWriter {
   /// Reads the tags and terms that header() shows of these, and otherwise takes to be none.
   void load_headers(std::span<const graph::Record> records);
   json::Value header(const graph::Record& record);
+  /// The same with its tags in full, as "classifications".
+  json::Value header_with_tags(const graph::Record& record);
   json::Object object_id(const graph::Record& record, bool with_unique_attributes);
 
   /// The attributes that are not stored as edges, whether set or not.
@@ -34,6 +36,8 @@ class EntityWriter {
   /// {mutatedEntities, guidAssignments}
   json::Value mutations(const catalog::Mutations& mutations);
 
+  /// Without its tags and stamps.
+  json::Object relationship_header(const catalog::Relationship& relationship);
   json::Value relationship(const catalog::Relationship& relationship);
   json::Value relationship_attributes(const graph::Edge& edge);
   /// {relationship}, and with `extended` the headers of its ends as referredEntities.

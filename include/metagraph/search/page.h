@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "metagraph/catalog/relationships.h"
 #include "metagraph/search/matches.h"
 
 namespace metagraph::search {
@@ -44,5 +45,15 @@ struct Page {
 
 /// Its memory follows offset + limit, and not the number of matches.
 Page select(catalog::Session& session, const Query& query, Arena& arena);
+
+struct RelationshipPage {
+  std::vector<catalog::Relationship> relationships;
+  std::int64_t count = 0;
+  std::optional<Place> more;
+};
+
+/// The same among all relationships of a type, which it reads. The query must count.
+RelationshipPage select_relationships(catalog::Session& session, const types::Type& type,
+                                      const Query& query, Arena& arena);
 
 }  // namespace metagraph::search
