@@ -28,7 +28,8 @@ bool needs_text(const Field& field, Operator op) {
   const bool looks_inside =
       op == Operator::Contains || op == Operator::NotContains || op == Operator::ContainsAll;
   return op == Operator::StartsWith || op == Operator::EndsWith || op == Operator::Like ||
-         op == Operator::LikeWord || (looks_inside && field.is_scalar());
+         op == Operator::LikeWord || op == Operator::LikeSets ||
+         (looks_inside && field.is_scalar());
 }
 
 [[noreturn]] void refuse(const Field& field, std::string_view problem, std::string hint = {}) {
@@ -66,9 +67,48 @@ bool has_part(std::string_view text, std::string_view part) {
   return part.empty() || memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
 }
 
+// Takes "[...]" off the pattern, and returns what is inside. A "]" that comes first is a member.
+std::optional<std::string_view> pop_set(std::string_view& pattern) {
+  const std::size_t end = pattern.find(']', pattern.starts_with("[^") ? 3 : 2);
+  if (end == pattern.npos) return std::nullopt;
+  const std::string_view set = pattern.substr(1, end - 1);
+  pattern.remove_prefix(end + 1);
+  return set;
+}
+
+void check_sets(const Field& field, std::string_view pattern) {
+  for (std::string_view rest = pattern; rest.find('[') != rest.npos;) {
+    rest.remove_prefix(rest.find('['));
+    if (pop_set(rest)) continue;
+    refuse(field, cat(": the pattern ", in_quotes(pattern), " lacks a \"]\""),
+           "To match a bracket, write [[].");
+  }
+}
+
+bool is_in_set(char32_t character, std::string_view set) {
+  const bool is_negated = set.starts_with('^');
+  if (is_negated) set.remove_prefix(1);
+  while (!set.empty()) {
+    const char32_t first = pop_code_point(set);
+    const bool is_range = set.size() > 1 && set.starts_with('-');
+    if (is_range) set.remove_prefix(1);
+    const char32_t last = is_range ? pop_code_point(set) : first;
+    if (character >= first && character <= last) return !is_negated;
+  }
+  return is_negated;
+}
+
 // After a mismatch only the last * takes more, so nothing is tried twice from one place.
+template <bool HasSets = false>
 bool matches_glob(std::string_view text, std::string_view pattern) {
   std::optional<std::pair<std::string_view, std::string_view>> after_star;
+  const auto backtrack = [&] {
+    if (!after_star) return false;
+    checkpoint();
+    pop_code_point(after_star->first);
+    std::tie(text, pattern) = *after_star;
+    return true;
+  };
   while (!text.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
@@ -76,14 +116,13 @@ bool matches_glob(std::string_view text, std::string_view pattern) {
     } else if (pattern.starts_with('?')) {
       pattern.remove_prefix(1);
       pop_code_point(text);
+    } else if (HasSets && pattern.starts_with('[')) {
+      if (is_in_set(pop_code_point(text), pop_set(pattern).value())) continue;
+      if (!backtrack()) return false;
     } else if (pattern.starts_with(text.front())) {
       pattern.remove_prefix(1);
       text.remove_prefix(1);
-    } else if (after_star) {
-      checkpoint();
-      pop_code_point(after_star->first);
-      std::tie(text, pattern) = *after_star;
-    } else {
+    } else if (!backtrack()) {
       return false;
     }
   }
@@ -145,9 +184,11 @@ bool member_passes(const Comparison& comparison, Operator op, Bytes member) {
     case Operator::EndsWith:
       return any_text([](Text text, Text end) { return text.ends_with(end); });
     case Operator::Like:
-      return any_text(matches_glob);
+      return any_text(matches_glob<>);
+    case Operator::LikeSets:
+      return any_text(matches_glob<true>);
     case Operator::LikeWord:
-      return any_text(matches_glob) || any_text(has_word_like);
+      return any_text(matches_glob<>) || any_text(has_word_like);
     case Operator::Contains:
       if (comparison.field.type->kind == Kind::Map) {
         return any_text([](Text pair, Text part) {
@@ -212,6 +253,7 @@ Comparison Comparison::of(Field field, Operator op, std::span<const std::string_
   }
   for (const std::string_view text : operands) {
     checkpoint();
+    if (op == Operator::LikeSets) check_sets(own, text);
     comparison.operands.push_back(operand_of(own, text));
   }
   if (op != Operator::Between) std::ranges::sort(comparison.operands, comes_before);

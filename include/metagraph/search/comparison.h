@@ -26,6 +26,7 @@ enum class Operator : std::uint8_t {
   ContainsAll,
   Like,      ///< The whole value, where * is any run of characters and ? any one.
   LikeWord,  ///< The same, or any one word of it without regard to case.
+  LikeSets,  ///< As Like, where also [a-c] is one of a set of characters, and [^a-c] any other.
   IsNull,
   NotNull,
   NotEmpty,
