@@ -1,7 +1,9 @@
 #include "metagraph/catalog/type_migration.h"
 
 #include <algorithm>
+#include <map>
 
+#include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/editor.h"
 #include "metagraph/catalog/lookup.h"
@@ -10,6 +12,7 @@
 #include "metagraph/graph/tag_cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/scalars.h"
+#include "metagraph/types/value_json.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -125,7 +128,50 @@ Migration compare(const Type& before, const Type& after, const types::Registry& 
   return migration;
 }
 
-void reindex(Editor& editor, const Migration& migration, std::span<const graph::VertexId> ids) {
+// The values that keep attributes from becoming unique, with the entities that share each.
+class Duplicates {
+ public:
+  void add(const Type& type, const Attribute& attribute, std::string value, const Record& first,
+           const Record& other) {
+    ++count_;
+    std::string place =
+        cat("attribute ", in_quotes(attribute.name()), " of ", type.name(), ": ", value);
+    if (holders_.size() == kMostListed && !holders_.contains(place)) return;
+    std::vector<std::string>& names = holders_[std::move(place)];
+    if (names.empty()) names.push_back(name(type, first));
+    if (names.size() == kMostListed) return;
+    names.push_back(name(type, other));
+    ++listed_;
+  }
+
+  void throw_if_any() {
+    if (count_ == 0) return;
+    std::string message;
+    for (auto& [place, names] : holders_) {
+      std::ranges::sort(names);
+      message += cat(message.empty() ? "" : "; ", place, " must be unique, and is shared by ");
+      for (const std::string& each : names) message += cat(&each == names.data() ? "" : ", ", each);
+    }
+    if (count_ > listed_)
+      message += cat("; and ", count_ - listed_, " more entities repeat a value");
+    throw Error(Code::EntityExists, message, "Change or delete all but one entity of each value.");
+  }
+
+ private:
+  static constexpr std::size_t kMostListed = 5;
+
+  static std::string name(const Type& type, const Record& record) {
+    const std::string guid = record.guid.to_string();
+    return in_quotes(qualified_name(type, record).value_or(guid));
+  }
+
+  std::map<std::string, std::vector<std::string>> holders_;
+  std::size_t count_ = 0;
+  std::size_t listed_ = 0;
+};
+
+void reindex(Editor& editor, const Migration& migration, std::span<const graph::VertexId> ids,
+             Duplicates& duplicates) {
   const auto for_each_value = [&](std::span<const Attribute* const> attributes, auto visit) {
     for (const graph::VertexId& id : ids) {
       const Record& record = editor.graph().record(id);
@@ -150,12 +196,14 @@ void reindex(Editor& editor, const Migration& migration, std::span<const graph::
                    editor.graph().release(key, record.id);
                  });
   for_each_value(migration.made_unique,
-                 [&](const Record& record, const Attribute& attribute, Bytes value, Bytes) {
-                   try {
-                     editor.hold(record, attribute, value);
-                   } catch (const Error& error) {
-                     throw error.within(describe(*migration.before, record));
-                   }
+                 [&](const Record& record, const Attribute& attribute, Bytes value, Bytes key) {
+                   const std::span<const graph::Holder> holders = editor.graph().holders(key);
+                   const auto rival = std::ranges::find(holders, record.type, &graph::Holder::type);
+                   if (rival == holders.end()) return editor.hold(record, attribute, value);
+                   const json::Value shown = types::value_json(
+                       *attribute.type, value, editor.types().symbols(), editor.arena());
+                   duplicates.add(*migration.before, attribute, json::excerpt(shown),
+                                  editor.graph().record(rival->vertex), record);
                  });
 }
 
@@ -206,11 +254,11 @@ void move_edges(graph::Workspace& graph, const MovedLink& link,
 }
 
 void migrate_batch(Session& session, const types::Registry& next, const Migration& migration,
-                   std::span<const graph::VertexId> ids) {
+                   std::span<const graph::VertexId> ids, Duplicates& duplicates) {
   Arena arena;
   Editor editor(session, arena, &next);
   editor.graph().load_records(ids);
-  reindex(editor, migration, ids);
+  reindex(editor, migration, ids, duplicates);
   for (const MovedLink& link : migration.moved) move_edges(editor.graph(), link, ids);
 
   DirectoryChanges directory;
@@ -256,16 +304,18 @@ void check_instances(Session& session, const types::Registry& next) {
 }
 
 void migrate_instances(Session& session, const types::Registry& next) {
+  Duplicates duplicates;
   for (const Type& before : session.types().all()) {
     const Type* after = next.find(before.name());
     if (after == nullptr || before.def.category != Category::Entity) continue;
     const Migration migration = compare(before, *after, session.types());
     if (!migration.is_needed()) continue;
     scan_type(session, before, [&](std::span<const graph::VertexId> ids) {
-      migrate_batch(session, next, migration, ids);
+      migrate_batch(session, next, migration, ids, duplicates);
       return true;
     });
   }
+  duplicates.throw_if_any();
 }
 
 }  // namespace metagraph::catalog
