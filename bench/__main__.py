@@ -2,13 +2,14 @@
 
 import argparse
 
-from bench import ingest, lineage, memory, notify, report, reshard, sizes, tags, writers
+from bench import ingest, lineage, memory, notify, report, reshard, search, sizes, tags, writers
 from bench.rivals import fresh_rivals
 from scripts.cluster import Cluster
 
 MEASURES = {
     "ingest": ingest.measure,
     "lineage": lineage.measure,
+    "search": search.measure,
     "sizes": sizes.measure,
     "memory": memory.measure,
     "tags": tags.measure,

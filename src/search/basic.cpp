@@ -35,10 +35,16 @@ void add_if_known(Types& found, const types::Registry& types, std::string_view n
   if (type != nullptr && type->def.category == category) found.push_back(type);
 }
 
+// Nearly everything is an Asset, so its attributes can be used where no type is named.
+const Type* usual_type(const types::Registry& types) {
+  const Type* asset = types.find("Asset");
+  return asset != nullptr && asset->def.category == Category::Entity ? asset : nullptr;
+}
+
 Condition of_types(const types::Registry& types, const Criteria& criteria, const Types& listed) {
   if (listed.empty()) {
     AllOf all{{OfType{public_entity_types(types)}}};
-    if (criteria.entity_filter) all.parts.push_back(criteria.entity_filter(nullptr));
+    if (criteria.entity_filter) all.parts.push_back(criteria.entity_filter(usual_type(types)));
     return all;
   }
   if (!criteria.entity_filter) return OfType{expanded(listed, criteria.with_subtypes)};
@@ -132,11 +138,7 @@ Types listed_types(const types::Registry& types, std::string_view names) {
 
 Order order_by(const types::Registry& types, const Type* owner, std::string_view name,
                bool descending) {
-  if (const Type* asset = types.find("Asset");
-      owner == nullptr && asset != nullptr && asset->def.category == Category::Entity) {
-    owner = asset;
-  }
-  Order order{require_field(types, owner, name), descending};
+  Order order{require_field(types, owner != nullptr ? owner : usual_type(types), name), descending};
   if (!order.field.is_scalar()) {
     throw Error(Code::BadRequest, cat("attribute ", in_quotes(name), " is of type ",
                                       order.field.type->name, ", which has no order"));
