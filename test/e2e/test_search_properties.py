@@ -268,9 +268,8 @@ def some_search(rng, entities, words):
     if rng.random() < 0.3:
         tag = parameters["classification"] = rng.choice([*TAGS, "_NOT_CLASSIFIED", "*", "N*"])
         tags = TAGS.get(tag, ["NetPii"] if tag == "N*" else list(TAGS))
-        suits = dict.keys
         if "PII" in tag.upper() and rng.random() < 0.6:
-            known = [each["attributes"] for e in entities[:150] for each in e.tags]
+            known = [each.get("attributes", {}) for e in entities[:150] for each in e.tags]
             parameters["tagFilters"], suits = some_filter(rng, {"level": int, "by": str}, known)
         tests.append(
             lambda e: any(
