@@ -4,8 +4,9 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
-#include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/json_fields.h"
+#include "metagraph/formats/search_hits.h"
+#include "metagraph/formats/search_paging.h"
 #include "metagraph/types/scalars.h"
 #include "metagraph/types/value_json.h"
 
@@ -13,9 +14,6 @@ namespace metagraph::formats {
 namespace {
 
 namespace dsl = search::dsl;
-
-constexpr std::int64_t kUsualLimit = 100;
-constexpr std::int64_t kMaxLimit = 10000;
 
 json::Value write_cell(const dsl::Column& column, Bytes cell, const types::Registry& types,
                        Arena& arena) {
@@ -40,23 +38,12 @@ json::Value write_table(const dsl::Plan& plan, std::span<const dsl::Cells> rows,
   return json::Object(arena).add("name", labels.value()).add("values", values.value()).value();
 }
 
-json::Value write_headers(catalog::Session& session, std::span<const graph::Record> records,
-                          Arena& arena) {
-  if (records.empty()) return {};
-  EntityWriter writer(session, arena);
-  writer.load_headers(records);
-  json::Array headers(arena);
-  for (const graph::Record& record : records) headers.add(writer.header_with_tags(record));
-  return headers.value();
-}
-
 dsl::Request read_request(json::Value parameters) {
   if (!parameters.is_object()) reject("parameters", parameters, "an object");
-  const std::int64_t limit = integer_in(parameters, "limit").value_or(0);
   return {.query = text_in(parameters, "query"),
           .type_name = text_in(parameters, "typeName"),
           .tag = text_in(parameters, "classification"),
-          .window = {limit >= 1 && limit <= kMaxLimit ? limit : kUsualLimit,
+          .window = {usable_limit(integer_in(parameters, "limit").value_or(0)),
                      std::max<std::int64_t>(integer_in(parameters, "offset").value_or(0), 0)},
           .merges = true};
 }
@@ -80,9 +67,8 @@ json::Value dsl_search(catalog::Session& session, json::Value parameters, Arena&
   const dsl::Answer answer = dsl::answer(session, plan, arena);
   json::Object out(arena);
   if (plan.columns.empty()) {
-    out.add("queryType", "DSL")
-        .add("queryText", json::copied(query_text(request), arena))
-        .add_if_set("entities", write_headers(session, answer.entities, arena));
+    out.add("queryType", "DSL").add("queryText", json::copied(query_text(request), arena));
+    add_hits(out, answer.entities, {.with_tags = true}, session, arena);
   } else {
     out.add("attributes", write_table(plan, answer.rows, session.types(), arena));
   }

@@ -46,13 +46,16 @@ bool is_descending(json::Value parameters) {
   return false;
 }
 
+std::int64_t usable_limit(std::int64_t limit) {
+  return limit >= 1 && limit <= kGreatestLimit ? limit : kUsualLimit;
+}
+
 Paging::Paging(json::Value parameters)
     : parameters_(parameters),
-      limit_(count_in(parameters, "limit")),
+      limit_(usable_limit(count_in(parameters, "limit"))),
       offset_(count_in(parameters, "offset")),
       marker_(text_in(parameters, "marker")) {
   if (!parameters.is_object()) reject("parameters", parameters, "an object");
-  if (limit_ == 0 || limit_ > kGreatestLimit) limit_ = kUsualLimit;
   if (!marker_.empty() && offset_ != 0) {
     throw Error(Code::BadRequest, "a marker cannot be used with an offset");
   }

@@ -9,13 +9,16 @@ namespace metagraph::formats {
 /// sortOrder
 bool is_descending(json::Value parameters);
 
+/// A limit outside 1 to 10,000 becomes 100.
+std::int64_t usable_limit(std::int64_t limit);
+
 /// limit, offset and marker.
 ///
 /// A marker names the last entity of its page, so the next neither repeats nor skips one, whatever
 /// is written meanwhile. It fits only a search with the same criteria.
 class Paging {
  public:
-  /// Throws Code::BadRequest. A limit outside 1 to 10,000 becomes 100.
+  /// Throws Code::BadRequest.
   explicit Paging(json::Value parameters);
 
   /// Also makes it count.
