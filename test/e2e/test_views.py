@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from psycopg import sql
 
-from .support import value, wait_for
+from support import value, wait_for
 
 NODES = 300
 NAMES = ["orders", "Orders", "it's", "a\\b", "größe", "客户", "", " ", "x" * 3000]

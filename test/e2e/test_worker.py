@@ -514,6 +514,7 @@ def test_a_standby_serves_history_and_the_feed(restart):
         db.execute("SELECT metagraph.subscribe('reader'), metagraph.reshard(2)")
         db.execute("SELECT metagraph.maintain(20)")
         db.execute("""SELECT metagraph.patch(metagraph.ref('DataSet', 'd1'), '{"owner": "o"}')""")
+        db.execute("SELECT metagraph.create_view('DataSet', 'datasets')")
         db.execute("CREATE TABLE replayed ()")
 
         replica = cleanup.enter_context(session(standby, "copied"))
@@ -522,6 +523,8 @@ def test_a_standby_serves_history_and_the_feed(restart):
         for question in (
             "SELECT * FROM metagraph.history(metagraph.ref('DataSet', 'd1'))",
             "SELECT metagraph.get(metagraph.ref('DataSet', 'd1'), as_of => now())",
+            "SELECT * FROM metagraph.entities WHERE qualified_name = 'd1'",
+            "SELECT * FROM datasets ORDER BY guid",
             "SELECT * FROM metagraph.changes()",
             "SELECT * FROM metagraph.feed()",
             "SELECT * FROM metagraph.peek('reader')",
