@@ -39,7 +39,7 @@ SELECT obj_description('bi.samples'::regclass), obj_description('bi.samples_rows
 SELECT pg_temp.named(to_jsonb(s) - '{created_at,updated_at,created_by,updated_by}'::text[])
 FROM bi.samples s WHERE qualified_name IN ('a', 'b') ORDER BY qualified_name;
 
--- Each of these finds one row. Decimals and infinities have no index, and the last few find none.
+-- Each finds one row, but the last six none. Decimals and infinities are compared in a scan.
 SELECT pg_temp.efforts(VARIADIC ARRAY(SELECT 'bi.samples WHERE ' || test FROM unnest(ARRAY[
   'flag', 'tiny = -1', 'small = 300::bigint', 'size IN (70000, 5)', 'big = 9000000000', 'ratio = 0.5',
   'score = 0.1', 'huge = 100000000000000000000.00', $$ seen_at = '1969-12-31 23:59:59.123' $$, $$ colour = 'RED' $$,
