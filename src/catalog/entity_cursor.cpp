@@ -100,7 +100,8 @@ void EntityCursor::start_following(Session& session, const Attribute& reference)
   for (const graph::Symbol type : types_) {
     const Attribute* own = counterpart(session.types().at(type), reference);
     if (own == nullptr) continue;
-    for (const Lane& lane : lanes_of(*own)) labels[opposite(lane.direction)].insert(lane.link->label);
+    for (const Lane& lane : lanes_of(*own))
+      labels[opposite(lane.direction)].insert(lane.link->label);
   }
   Arena arena;
   const std::vector<Record> targets = existing(session, take_guids(values_, kLargestBatch), arena);

@@ -58,7 +58,8 @@ void RelationshipCursor::start(Session& session) {
   const auto lead = std::ranges::find_if(
       restrictions_, [](const Restriction& each) { return each.key != Key::TypeName; });
   const bool scans = lead == restrictions_.end();
-  if (!scans && lead->key == Key::Guid) return guids_.assign(lead->values.begin(), lead->values.end());
+  if (!scans && lead->key == Key::Guid)
+    return guids_.assign(lead->values.begin(), lead->values.end());
 
   EdgeFilter filter;
   if (!scans && (lead->key == Key::ToGuid || lead->key == Key::ToQualifiedName)) {

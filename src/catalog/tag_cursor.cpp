@@ -56,7 +56,8 @@ void TagCursor::next(Session& session, std::size_t size, Arena& arena, const Tag
   const types::Registry& types = session.types();
   if (!std::exchange(started_, true)) start(types);
   if (done()) return;
-  const std::optional<graph::Symbol> listed = holders_ ? std::nullopt : std::optional(tags_.front());
+  const std::optional<graph::Symbol> listed =
+      holders_ ? std::nullopt : std::optional(tags_.front());
   const std::vector<Record> records =
       holders_ ? holders_->next(session, size, arena) : next_holders(session, size, arena);
 
@@ -67,12 +68,13 @@ void TagCursor::next(Session& session, std::size_t size, Arena& arena, const Tag
       selected.push_back(&record);
     }
   }
-  visit_shown_tags(session, selected, arena, [&](const Record& holder, std::span<const HeldTag> tags) {
-    const graph::Symbol tag = tags[0].tagging->id.type;
-    if (listed ? tag == *listed : admits(restrictions_, Key::Tag, types.at(tag).name())) {
-      visit(holder, tags);
-    }
-  });
+  visit_shown_tags(
+      session, selected, arena, [&](const Record& holder, std::span<const HeldTag> tags) {
+        const graph::Symbol tag = tags[0].tagging->id.type;
+        if (listed ? tag == *listed : admits(restrictions_, Key::Tag, types.at(tag).name())) {
+          visit(holder, tags);
+        }
+      });
 }
 
 }  // namespace metagraph::catalog

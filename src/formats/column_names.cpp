@@ -34,7 +34,8 @@ std::string ColumnNames::take_for(std::string_view attribute) {
   for (int number = 1;; ++number) {
     checkpoint();
     const std::string suffix = number == 1 ? "" : cat('_', number);
-    const auto [name, is_new] = taken_.insert(cat(clipped(wanted, kLongest - suffix.size()), suffix));
+    const auto [name, is_new] =
+        taken_.insert(cat(clipped(wanted, kLongest - suffix.size()), suffix));
     if (is_new) return *name;
   }
 }

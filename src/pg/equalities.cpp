@@ -130,7 +130,8 @@ std::optional<Equality> match_equality(PlannerInfo* root, const RelOptInfo& rel,
         column_number(rel, static_cast<Expr*>(list_nth(test.args, column_is_left ? 0 : 1)));
     if (number == 0 || !table.column(number).key) return std::nullopt;
     auto* value = static_cast<Node*>(list_nth(test.args, column_is_left ? 1 : 0));
-    const Oid type = compared_type(table.column(number), test.opno, test.inputcollid, column_is_left);
+    const Oid type =
+        compared_type(table.column(number), test.opno, test.inputcollid, column_is_left);
     if (type == InvalidOid || contain_volatile_functions(value) ||
         bms_is_member(static_cast<int>(rel.relid), pull_varnos(root, value))) {
       return std::nullopt;

@@ -81,7 +81,8 @@ void measure(TableSession& session, Estimates& estimates) {
   const types::Registry& types = session.types();
   estimates.types = type_shares(directory, types.symbols());
   if (estimates.table.type == nullptr) return;
-  if (const types::Type* type = types.find(estimates.table.type)) narrow_to(types, *type, estimates);
+  if (const types::Type* type = types.find(estimates.table.type))
+    narrow_to(types, *type, estimates);
 }
 
 bool may_read(const std::string& tenant) {
@@ -99,8 +100,8 @@ void add_common_values(std::span<const Share> shares, Datum* values, bool* nulls
   values[Anum_pg_statistic_stakind1 - 1] = Int16GetDatum(STATISTIC_KIND_MCV);
   values[Anum_pg_statistic_staop1 - 1] = ObjectIdGetDatum(TextEqualOperator);
   values[Anum_pg_statistic_stacoll1 - 1] = ObjectIdGetDatum(DEFAULT_COLLATION_OID);
-  values[Anum_pg_statistic_stanumbers1 - 1] =
-      PointerGetDatum(construct_array(numbers, count, FLOAT4OID, sizeof(float4), true, TYPALIGN_INT));
+  values[Anum_pg_statistic_stanumbers1 - 1] = PointerGetDatum(
+      construct_array(numbers, count, FLOAT4OID, sizeof(float4), true, TYPALIGN_INT));
   values[Anum_pg_statistic_stavalues1 - 1] =
       PointerGetDatum(construct_array(texts, count, TEXTOID, -1, false, TYPALIGN_INT));
   nulls[Anum_pg_statistic_stanumbers1 - 1] = nulls[Anum_pg_statistic_stavalues1 - 1] = false;
@@ -134,8 +135,8 @@ HeapTuple column_statistics(const Estimates& estimates, int column) {
   std::array<Datum, Natts_pg_statistic> values{};
   std::array<bool, Natts_pg_statistic> nulls{};
   std::fill(nulls.begin() + Anum_pg_statistic_stanumbers1 - 1, nulls.end(), true);
-  values[Anum_pg_statistic_stadistinct - 1] = Float4GetDatum(
-      shares.empty() ? described.distinct : static_cast<float>(shares.size()));
+  values[Anum_pg_statistic_stadistinct - 1] =
+      Float4GetDatum(shares.empty() ? described.distinct : static_cast<float>(shares.size()));
   if (!shares.empty()) add_common_values(shares, values.data(), nulls.data());
   Relation statistics = table_open(StatisticRelationId, AccessShareLock);
   HeapTuple row = heap_form_tuple(RelationGetDescr(statistics), values.data(), nulls.data());

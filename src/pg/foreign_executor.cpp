@@ -184,9 +184,9 @@ void explain_scan(ForeignScanState* node, ExplainState* out) {
   const ForeignScan& plan = plan_of(*node);
   const ViewTable& table = scan_of(node).table();
   const int lead = intVal(list_nth(plan.fdw_private, LeadColumn));
-  ExplainPropertyText("Access",
-                      lead == 0 ? "scan" : psprintf("by %s", quote_identifier(table.column(lead).name)),
-                      out);
+  ExplainPropertyText(
+      "Access", lead == 0 ? "scan" : psprintf("by %s", quote_identifier(table.column(lead).name)),
+      out);
   List* restricted = NIL;
   for (const List* each : items<List>(plan_list(*node, Equalities))) {
     restricted = lappend(restricted, pstrdup(table.column(linitial_int(each)).name));

@@ -40,8 +40,8 @@ Access cheapest_access(PlannerInfo* root, const RelOptInfo& rel, const List* cla
   const Estimates& estimates = estimates_of(rel);
   Access best{.rows_read = rel.tuples};
   const auto rank = [&](const Access& access) {
-    const bool scans = access.column == 0 ||
-                       estimates.table.column(access.column).key == catalog::Key::TypeName;
+    const bool scans =
+        access.column == 0 || estimates.table.column(access.column).key == catalog::Key::TypeName;
     return std::tuple(access.column == 0, scans, access.cost());
   };
   for (RestrictInfo* clause : items<RestrictInfo>(clauses)) {
@@ -51,9 +51,10 @@ Access cheapest_access(PlannerInfo* root, const RelOptInfo& rel, const List* cla
         equality->is_array ? estimate_array_length(reinterpret_cast<Node*>(equality->value)) : 1;
     const Selectivity share = clause_selectivity(root, reinterpret_cast<Node*>(clause),
                                                  static_cast<int>(rel.relid), JOIN_INNER, nullptr);
-    const Access access{clause, equality->column,
-                        probes * (equality->value_type == UUIDOID ? kGuidProbeCost : kValueProbeCost),
-                        clamp_row_est(rel.tuples * share)};
+    const Access access{
+        clause, equality->column,
+        probes * (equality->value_type == UUIDOID ? kGuidProbeCost : kValueProbeCost),
+        clamp_row_est(rel.tuples * share)};
     if (rank(access) < rank(best)) best = access;
   }
   return best;

@@ -69,10 +69,9 @@ const char* parse_column_options(List* options) {
 Column read_column(Oid id, const FormData_pg_attribute& column, const ViewTable& table,
                    std::span<const Column> known) {
   const char* name = guarded([&] { return pstrdup(NameStr(column.attname)); });
-  const char* attribute =
-      table.type == nullptr
-          ? nullptr
-          : parse_column_options(guarded([&] { return GetForeignColumnOptions(id, column.attnum); }));
+  const char* attribute = table.type == nullptr ? nullptr : parse_column_options(guarded([&] {
+    return GetForeignColumnOptions(id, column.attnum);
+  }));
   if (attribute != nullptr) {
     return {name, column.atttypid, catalog::Key::Attribute, kAttributeSpread, attribute};
   }

@@ -46,7 +46,8 @@ METAGRAPH_FUNCTION(get_relationship) {
 }
 
 METAGRAPH_FUNCTION(list_relationships) {
-  reading(call.tenant(), [&](Session& session) { list_rows(call, session, RowKind::Relationships); });
+  reading(call.tenant(),
+          [&](Session& session) { list_rows(call, session, RowKind::Relationships); });
 }
 
 }  // namespace metagraph::pg

@@ -29,8 +29,8 @@ void add_item(std::string& list, std::string_view item) {
 }
 
 RangeVar* parse_name(std::string_view name) {
-  return makeRangeVarFromNameList(
-      textToQualifiedNameList(cstring_to_text_with_len(name.data(), static_cast<int>(name.size()))));
+  return makeRangeVarFromNameList(textToQualifiedNameList(
+      cstring_to_text_with_len(name.data(), static_cast<int>(name.size()))));
 }
 
 Oid id_of(const ViewName& name) {
@@ -44,8 +44,9 @@ ViewName name_of(Oid relation) {
 
 std::uint64_t ask_catalog(const char* sql, Oid relation, const RowHandler& on_row = nullptr) {
   std::uint64_t count = 0;
-  as_role(GetUserId(),
-          [&] { count = run_sql(sql, {{OIDOID, ObjectIdGetDatum(relation)}}, on_row); });
+  as_role(GetUserId(), [&] {
+    count = run_sql(sql, {{OIDOID, ObjectIdGetDatum(relation)}}, on_row);
+  });
   return count;
 }
 
@@ -119,7 +120,8 @@ ViewName ViewName::for_creation(std::string_view text) {
 }
 
 ViewName ViewName::of_existing(std::string_view text) {
-  return name_of(guarded([&] { return RangeVarGetRelid(parse_name(text), AccessShareLock, false); }));
+  return name_of(
+      guarded([&] { return RangeVarGetRelid(parse_name(text), AccessShareLock, false); }));
 }
 
 bool ViewName::exists() const { return id_of(*this) != InvalidOid; }

@@ -69,9 +69,9 @@ std::vector<ViewColumn> missing_columns(const types::Type& type, const Chosen& c
       missing.push_back(attribute);
     }
   }
-  const std::size_t room = MaxHeapAttributeNumber - (view != nullptr
-                                                         ? view->columns().size()
-                                                         : kLeading.size() + kTrailing.size());
+  const std::size_t room =
+      MaxHeapAttributeNumber -
+      (view != nullptr ? view->columns().size() : kLeading.size() + kTrailing.size());
   if (missing.size() > room) {
     throw Error(Code::LimitExceeded,
                 cat("a view of ", type.name(), " has room for ", room, " more columns, but needs ",
@@ -82,7 +82,8 @@ std::vector<ViewColumn> missing_columns(const types::Type& type, const Chosen& c
   std::vector<ViewColumn> columns;
   for (const Attribute* attribute : missing) {
     const std::optional<std::string>& description = attribute->def->description;
-    columns.push_back({names.take_for(attribute->name()), column_type(*attribute), attribute->name(),
+    columns.push_back({names.take_for(attribute->name()), column_type(*attribute),
+                       attribute->name(),
                        cat("The attribute ", attribute->name(), '.', description ? " " : "",
                            description.value_or(""))});
   }

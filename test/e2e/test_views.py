@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 from psycopg import sql
-
 from support import value, wait_for
 
 NODES = 300
@@ -185,7 +184,9 @@ def test_an_update_that_waited_tests_its_join_again(db, connect, new_name, updat
     first.execute("UPDATE notes SET about = %s", [new_name])
     with ThreadPoolExecutor() as pool:
         second = pool.submit(lambda: db.execute(update).fetchall())
-        wait_for(lambda: value(watcher, "SELECT count(*) FROM pg_locks WHERE NOT granted"), "a wait")
+        wait_for(
+            lambda: value(watcher, "SELECT count(*) FROM pg_locks WHERE NOT granted"), "a wait"
+        )
         first.commit()
         assert second.result() == updated
 

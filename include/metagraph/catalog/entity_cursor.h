@@ -23,7 +23,7 @@ constexpr std::size_t kLargestBatch = 1000;
 struct EntitySelection {
   /// On Guid, TypeName, QualifiedName, Name and, with a `type`, its scalar or single attributes.
   Restrictions restrictions;
-  std::optional<std::string> type;  ///< With its subtypes.
+  std::optional<std::string> type;      ///< With its subtypes.
   Deleted deleted = Deleted::Included;  ///< Also for the targets of references.
 };
 
