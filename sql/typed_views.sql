@@ -63,6 +63,7 @@ SELECT pg_temp.efforts(
   $$ bi.datasets WHERE qualified_name = 't1' $$,
   $$ bi.datasets WHERE name = 'n7' $$,
   $$ bi.tables WHERE temporary $$,
+  $$ bi.tables WHERE NOT temporary LIMIT 10 $$,
   $$ bi.tables LIMIT 10 $$,
   $$ bi.tables WHERE db = ref('hive_db', 'hub') LIMIT 10 $$,
   $$ (SELECT t.name FROM bi.tables t JOIN bi.dbs d ON t.db = d.guid WHERE d.name = 'spare') q $$,
@@ -70,6 +71,7 @@ SELECT pg_temp.efforts(
   $$ (SELECT name FROM bi.dbs) q $$,
   $$ (SELECT tables FROM bi.dbs) q $$,
   $$ bi.tables WHERE retention = 12 $$);
+SELECT count(*), count(DISTINCT guid) FROM bi.tables WHERE NOT temporary;
 SELECT name, cardinality(tables) FROM bi.dbs ORDER BY 1;
 
 -- Names that clash, are long or are odd.

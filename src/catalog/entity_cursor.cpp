@@ -4,6 +4,7 @@
 #include <map>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/indexing.h"
 #include "metagraph/catalog/links.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/records.h"
@@ -17,6 +18,10 @@ using graph::Record;
 using graph::VertexId;
 using types::Attribute;
 using types::Type;
+
+// The listing of a value cannot be resumed. So these many of a common value's entities are served
+// before all are listed, and a reader that stops early never pays for that.
+constexpr std::array<std::size_t, 2> kPreviews{128, 4096};
 
 std::vector<Record> existing(Session& session, std::span<const Guid> guids, Arena& arena) {
   std::vector<Record> records;
@@ -79,18 +84,47 @@ void EntityCursor::scan(Session& session, std::size_t size) {
   }
 }
 
+void EntityCursor::add_candidate(const VertexId& id) {
+  if (met_.insert(id).second) candidates_.push_back(id);
+}
+
+// Adds up to `most` of the entities that the directory lists under a value, which it does unless
+// the attribute is unique. Returns whether those were all.
+bool EntityCursor::preview(Session& session, std::string_view attribute, Bytes value,
+                           std::size_t most) {
+  const graph::Symbol symbol = session.types().symbols().find(attribute);
+  session.directory().scan_matching(WordQuery::word(value_key(symbol, value)),
+                                    [&](const DirectoryRow& row) {
+                                      if (std::ranges::count(types_, row.type) == 0) return true;
+                                      add_candidate(row.vertex);
+                                      return --most > 0;
+                                    });
+  return most > 0;
+}
+
 void EntityCursor::look_up(Session& session, std::size_t size) {
   std::vector<const Type*> wanted;
   for (const graph::Symbol type : types_) wanted.push_back(&session.types().at(type));
   const std::string_view attribute = lead_->key == Key::Attribute ? lead_->attribute.c_str()
                                      : lead_->key == Key::Name    ? "name"
                                                                   : "qualifiedName";
-  for (; !values_.empty() && candidates_.size() < size; values_.pop_front()) {
+  const bool may_be_unique = std::ranges::any_of(wanted, [&](const Type* type) {
+    const Attribute* own = type->attribute(attribute);
+    return own != nullptr && own->def->is_unique;
+  });
+  while (!values_.empty() && candidates_.size() < size) {
     std::string value;
     if (lead_->key != Key::Attribute) graph::put_tag(value, graph::Tag::String);
-    for (const VertexId& id : entities_with(session, wanted, attribute, value += values_.front())) {
-      if (met_.insert(id).second) candidates_.push_back(id);
+    value += values_.front();
+    const bool previews = lead_->key != Key::QualifiedName && next_preview_ < kPreviews.size();
+    if (previews && !preview(session, attribute, value, kPreviews[next_preview_])) {
+      ++next_preview_;
+      continue;
     }
+    if (!previews || may_be_unique) {
+      for (const VertexId& id : entities_with(session, wanted, attribute, value)) add_candidate(id);
+    }
+    values_.pop_front();
   }
 }
 
@@ -118,8 +152,7 @@ void EntityCursor::follow_back(Session& session, const Attribute& reference, std
   Arena arena;
   EdgeCursor& edges = referrers_.back();
   for (const graph::Edge& edge : edges.next(session.store(), size, arena)) {
-    const VertexId& holder = edge.far(edges.direction());
-    if (met_.insert(holder).second) candidates_.push_back(holder);
+    add_candidate(edge.far(edges.direction()));
   }
   if (edges.done()) referrers_.pop_back();
 }

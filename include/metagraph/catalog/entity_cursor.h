@@ -47,6 +47,8 @@ class EntityCursor {
   void start(const types::Registry& types, const types::Type* root);
   bool is_wanted(const types::Type& type, const types::Type* root) const;
   void scan(Session& session, std::size_t size);
+  void add_candidate(const graph::VertexId& id);
+  bool preview(Session& session, std::string_view attribute, Bytes value, std::size_t most);
   void look_up(Session& session, std::size_t size);
   void follow_back(Session& session, const types::Attribute& reference, std::size_t size);
   void start_following(Session& session, const types::Attribute& reference);
@@ -60,6 +62,7 @@ class EntityCursor {
   std::deque<Bytes> values_;           // Of the lead, yet to be looked up.
   std::deque<graph::Symbol> types_;    // Those that are wanted, and not yet scanned.
   std::optional<graph::VertexId> scanned_to_;
+  std::size_t next_preview_ = 0;
   std::vector<EdgeCursor> referrers_;
   std::unordered_set<graph::VertexId> met_;
   std::deque<graph::VertexId> candidates_;
