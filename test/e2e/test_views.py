@@ -141,7 +141,8 @@ def test_a_lookup_finds_what_a_filter_does(db, seed):
 
         for column in columns:
             found, expected = (
-                f"""SELECT {shown} FROM (SELECT {column} FROM {reference} ORDER BY guid, 1 LIMIT 9) few
+                f"""SELECT {shown}
+                    FROM (SELECT {column} FROM {reference} ORDER BY guid, 1 LIMIT 9) few
                     LEFT JOIN {source} USING ({column})"""
                 for source in (view, reference)
             )
