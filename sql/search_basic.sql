@@ -89,7 +89,7 @@ SELECT basic_search('{"typeName": "hive_table", "sortBy": "name", "attributes": 
 SELECT basic_search('{"query": "nothing", "marker": "*"}') - 'searchParameters';
 
 -- Quick, attribute and full-text search.
-SELECT pg_temp.hits(r->'searchResults'), r->'aggregationMetrics' FROM quick_search('{"query": "o", "limit": 2}') r;
+SELECT pg_temp.hits(r->'searchResults'), r->'aggregationMetrics' FROM quick_search('{"query": "o", "limit": 2, "sortBy": "name"}') r;
 SELECT pg_temp.hits(quick_search('{"typeName": "DataSet"}')->'searchResults');
 SELECT pg_temp.hits(attribute_search('{"typeName": "hive_table", "attrValuePrefix": "order_"}')),
        pg_temp.hits(attribute_search('{"typeName": "DataSet", "attrName": "owner", "attrValuePrefix": "c"}'));

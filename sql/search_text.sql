@@ -50,7 +50,6 @@ SELECT count(*) FROM search(NULL) UNION ALL SELECT count(*) FROM search('  ');
 SELECT pg_temp.finds('contakts', 'xontacts', 'ontacts', 'conntacts', 'cnotacts', 'emial',
                      'customer_ordres', 'customerEmial', 'customerorders', 'закозы', 'kontakts',
                      'customer arhive', 'qz');
-SELECT name FROM search('contacts', skip => 1);
 
 -- Quotes, backslashes and SQL stay text.
 SELECT count(pg_temp.add(name, jsonb_build_object('owner', name))) FROM unnest(ARRAY[
@@ -102,7 +101,7 @@ SELECT pg_temp.finds('secret', 'gold');
 SELECT name FROM search('gold', include_deleted => true);
 
 -- Pages.
-SELECT name, has_more FROM search('walrus', max_rows => 2, skip => 1);
+SELECT name, has_more FROM search('walrus', max_rows => 2);
 SELECT name, has_more FROM search('in', 'walrus', sort_by => 'name', descending => true, max_rows => 4);
 
 -- An entity with more words than a row holds is found by each of them.
@@ -122,7 +121,7 @@ SELECT * FROM suggest('z', 'Asset.__s_owner') UNION ALL SELECT * FROM suggest('e
 SELECT pg_temp.refusals(
   $$search(repeat('a', 4097))$$, $$search(repeat('a ', 300))$$, $$search(repeat('(', 200) || 'a')$$,
   $$search('a', 'DataSett')$$, $$search('a', tag => 'Nope')$$, $$search('a', term => 'Nope')$$,
-  $$search('a', max_rows => 0)$$, $$search('a', skip => -1)$$, $$search('a', sort_by => 'nope')$$,
+  $$search('a', max_rows => 0)$$, $$search('a', sort_by => 'nope')$$,
   $$search('a', filters => '{"retention": 1}')$$, $$suggest('a', 'nope')$$);
 SELECT * FROM verify();
 SELECT drop_tenant('words');

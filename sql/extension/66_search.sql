@@ -4,7 +4,7 @@ CREATE FUNCTION search(query text DEFAULT NULL, type_name text DEFAULT NULL, tag
                        term text DEFAULT NULL, filters jsonb DEFAULT NULL,
                        include_deleted boolean DEFAULT false, sort_by text DEFAULT NULL,
                        descending boolean DEFAULT false, max_rows integer DEFAULT 1000,
-                       skip integer DEFAULT 0, tenant text DEFAULT NULL)
+                       tenant text DEFAULT NULL)
 RETURNS TABLE (guid uuid, type_name text, qualified_name text, name text, rank double precision,
                is_near_match boolean, has_more boolean)
 LANGUAGE c STABLE ROWS 50 AS 'MODULE_PATHNAME', 'metagraph_search';

@@ -19,9 +19,9 @@ using graph::Tag;
 constexpr int kUsualWeight = 3;
 constexpr std::size_t kLongestPlainKey = 32;
 
-// A tsvector holds 1 MB, in which a word takes its text and up to five bytes more.
+// A tsvector holds 1 MB, in which a word takes its text and one byte more.
 constexpr std::size_t kMostWordBytes = 1'000'000;
-constexpr std::size_t kWordOverhead = 5;
+constexpr std::size_t kWordOverhead = 1;
 
 void visit_strings(Bytes stored, int weight, const TextVisitor& visit, int depth) {
   const StoredValue value(stored);
@@ -37,13 +37,14 @@ void visit_strings(Bytes stored, int weight, const TextVisitor& visit, int depth
   }
 }
 
-// Sorts them and keeps each once, with its greatest weight. Returns the size that they take.
+// Keeps each once, with its best grade, and sorts them. Returns the size that they take.
 std::size_t compact(std::vector<Word>& words) {
   std::ranges::sort(words, [](const Word& a, const Word& b) {
     const int order = a.text.compare(b.text);
-    return order != 0 ? order < 0 : a.weight > b.weight;
+    return order != 0 ? order < 0 : a.grade > b.grade;
   });
   words.erase(std::ranges::unique(words, {}, &Word::text).begin(), words.end());
+  std::ranges::sort(words);
   std::size_t size = 0;
   for (const Word& word : words) size += word.text.size() + kWordOverhead;
   return size;
@@ -51,17 +52,17 @@ std::size_t compact(std::vector<Word>& words) {
 
 void add_keys(std::vector<Word>& words, const types::Type& type, const graph::Record& record,
               Arena& arena) {
-  words.push_back({arena.copy(type_key(record.type))});
+  words.push_back({0, arena.copy(type_key(record.type))});
   graph::FieldCursor fields(record.attributes);
   for (const types::Attribute& attribute : type.attributes) {
     if ((attribute.def->is_unique && !record.deleted) || !is_indexed(attribute)) continue;
     const Bytes value = fields.seek(attribute.symbol);
-    if (!value.empty()) words.push_back({arena.copy(value_key(attribute.symbol, value))});
+    if (!value.empty()) words.push_back({0, arena.copy(value_key(attribute.symbol, value))});
   }
   if (record.extras.empty()) return;
   for_each_business_metadata(type, record, [&](std::string_view, const BusinessValues& values) {
     for (const auto& [attribute, value] : values) {
-      if (is_indexed(*attribute)) words.push_back({arena.copy(business_key(*attribute, value))});
+      if (is_indexed(*attribute)) words.push_back({0, arena.copy(business_key(*attribute, value))});
     }
   });
 }
@@ -76,6 +77,31 @@ int weight_of(const types::Attribute& attribute) {
   return name == "description" || name == "owner" ? kGreatestWeight - 1 : kUsualWeight;
 }
 
+Grade grade_of(const WeightedText& text, std::size_t size, std::size_t letters) {
+  const Share share = size == letters       ? Share::All
+                      : 2 * size >= letters ? Share::Half
+                                            : Share::Some;
+  return text.weight * kGradesPerWeight + static_cast<int>(text.is_name ? share : Share::None);
+}
+
+Grades grades_in_use(const types::Registry& types) {
+  Grades grades;
+  const auto add = [&](int weight, bool is_name) {
+    for (const std::size_t size : {1, 2, 4}) grades.set(grade_of({{}, weight, is_name}, size, 4));
+  };
+  add(kGreatestWeight, false);
+  add(kUsualWeight, false);
+  for (const types::Type& type : types.all()) {
+    checkpoint();
+    for (const types::Attribute& attribute : type.attributes) {
+      if (attribute.declarer != &type) continue;
+      add(weight_of(attribute), false);
+      if (attribute.name() == "name") add(weight_of(attribute), true);
+    }
+  }
+  return grades;
+}
+
 void for_each_text(Bytes value, int weight, const TextVisitor& visit) {
   visit_strings(value, weight, visit, 1);
 }
@@ -84,7 +110,12 @@ void for_each_text(const types::Type& type, const graph::Record& record, const T
   graph::FieldCursor fields(record.attributes);
   for (const types::Attribute& attribute : type.attributes) {
     const Bytes value = fields.seek(attribute.symbol);
-    if (!value.empty()) for_each_text(value, weight_of(attribute), visit);
+    if (value.empty()) continue;
+    if (attribute.name() == "name" && StoredValue(value).tag() == Tag::String) {
+      visit({StoredValue(value).string(), weight_of(attribute), true});
+    } else {
+      for_each_text(value, weight_of(attribute), visit);
+    }
   }
   if (record.extras.empty()) return;
   graph::FieldCursor extras(record.extras);
@@ -128,20 +159,24 @@ std::vector<Word> words_of(const types::Type& type, const graph::Record& record,
   add_keys(words, type, record, arena);
 
   // Compacting now and then bounds the memory for a text of any length.
-  constexpr std::size_t kMostLooseWords = 2 * kMostWordBytes / kWordOverhead;
+  constexpr std::size_t kMostLooseWords = kMostWordBytes;
   bool overflows = false;
-  int weight = 0;
+  WeightedText whole;
+  std::size_t letters = 0;
   const std::function<void(std::string_view)> add_word = [&](std::string_view text) {
     if (words.size() == kMostLooseWords && !overflows) overflows = compact(words) > kMostWordBytes;
-    if (!overflows) words.push_back({text, weight});
+    if (!overflows) words.push_back({grade_of(whole, text.size(), letters), text});
   };
   for_each_text(type, record, [&](const WeightedText& each) {
-    weight = each.weight;
-    if (!overflows) arena.make<FoldedText>(&arena).assign(each.text).for_each_word(add_word);
+    if (overflows) return;
+    const FoldedText& folded = arena.make<FoldedText>(&arena).assign(each.text);
+    whole = each;
+    letters = folded.letters().size();
+    folded.for_each_word(add_word);
   });
   if (compact(words) <= kMostWordBytes) return words;
 
-  words = {{kTooManyWords}};
+  words = {{0, kTooManyWords}};
   add_keys(words, type, record, arena);
   compact(words);
   return words;

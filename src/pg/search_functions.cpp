@@ -1,6 +1,4 @@
 // The SQL functions that search.
-#include "metagraph/base/error.h"
-#include "metagraph/base/text.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/formats/search_filter.h"
 #include "metagraph/formats/search_json.h"
@@ -27,9 +25,6 @@ void answer_in_json(Call& call, decltype(formats::basic_search) run) {
 
 METAGRAPH_FUNCTION(search) {
   const std::int64_t limit = call.limit(8, "max_rows");
-  const std::int64_t offset = call.integer(9);
-  if (offset < 0)
-    throw Error(Code::InvalidParameters, cat("skip is ", offset, ", which is negative"));
   reading(call.tenant(), [&](Session& session) {
     const std::string_view text = text_or_empty(call, 0);
     search::Criteria criteria{.text = search::parse_text(session, text, call.arena()),
@@ -42,19 +37,17 @@ METAGRAPH_FUNCTION(search) {
                               .sort_by = text_or_empty(call, 6),
                               .descending = call.boolean(7)};
     if (!criteria.asks_for_anything() && !criteria.entity_filter) return;
-    const auto select = [&](std::int64_t skipped, std::int64_t most) {
+    const auto select = [&] {
       search::Query query = search::compile(session, criteria);
-      query.offset = skipped;
-      query.limit = most;
+      query.limit = limit;
       return search::select(session, query, call.arena());
     };
 
-    search::Page page = select(offset, limit);
-    const bool allows_typo =
-        criteria.text && page.records.empty() && (offset == 0 || select(0, 1).records.empty());
+    search::Page page = select();
+    const bool allows_typo = criteria.text && page.records.empty();
     if (allows_typo) {
       criteria.text = search::parse_text_with_typos(session, text, call.arena());
-      if (criteria.text) page = select(offset, limit);
+      if (criteria.text) page = select();
     }
     for (std::size_t i = 0; i < page.records.size(); ++i) {
       const graph::Record& record = page.records[i];

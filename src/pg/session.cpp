@@ -25,6 +25,7 @@ struct Cached {
   Statements statements;
   std::string types_version;
   std::shared_ptr<const types::Registry> types;
+  std::optional<catalog::Grades> grades;
   bool has_read_orders = false;
 };
 
@@ -65,7 +66,7 @@ class TenantSession final : public TableSession {
         fence_(fence),
         cached_(cached(tenant.names.tenant())),
         store_(tenant.names, cached_.statements, reading_),
-        directory_(tenant.names, cached_.statements, reading_) {
+        directory_(tenant.names, cached_.statements, reading_, [this] { return grades(); }) {
     reading_.writable = purpose != Purpose::Read;
     take_snapshot(purpose == Purpose::Read ? GetActiveSnapshot : GetTransactionSnapshot);
     configure();
@@ -95,6 +96,7 @@ class TenantSession final : public TableSession {
   const types::Registry& types() override {
     if (!cached_.types || cached_.types_version != configuration_.types_version) {
       cached_.types = nullptr;
+      cached_.grades.reset();
       cached_.types_version = configuration_.types_version;
       cached_.types = catalog::read_types(store_);
     }
@@ -163,6 +165,12 @@ class TenantSession final : public TableSession {
   }
 
  private:
+  catalog::Grades grades() {
+    const types::Registry& present = types();
+    if (!cached_.grades) cached_.grades = catalog::grades_in_use(present);
+    return *cached_.grades;
+  }
+
   // A restart ends every connection, so each needs to look only once.
   bool finds_move_ordered() {
     if (std::exchange(cached_.has_read_orders, true)) return false;

@@ -141,7 +141,7 @@ void TableDirectory::scan_types(std::span<const graph::Symbol> types, Columns co
 }
 
 void TableDirectory::scan_matching(const catalog::WordQuery& query, const RowVisitor& visit) {
-  scan(kScanMatching, {{TSQUERYARRAYOID, tsqueries_datum(query)}}, Columns::All, visit);
+  scan(kScanMatching, {{TSQUERYARRAYOID, tsqueries_datum(query, grades_())}}, Columns::All, visit);
 }
 
 double TableDirectory::scan_sample(const catalog::WordQuery& query, const RowVisitor& visit) {
@@ -153,7 +153,8 @@ double TableDirectory::scan_sample(const catalog::WordQuery& query, const RowVis
                   });
   if (share == 1) return share;
   const Argument percent{FLOAT4OID, Float4GetDatum(static_cast<float>(100 * share))};
-  scan(kScanSample, {{TSQUERYARRAYOID, tsqueries_datum(query)}, percent}, Columns::All, visit);
+  scan(kScanSample, {{TSQUERYARRAYOID, tsqueries_datum(query, grades_())}, percent}, Columns::All,
+       visit);
   return share;
 }
 

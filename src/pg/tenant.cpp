@@ -26,12 +26,13 @@ constexpr std::array<LevelInfo, 3> kLevels{{{"read", "SELECT", ACL_SELECT},
 
 // Every statement probes an index for each row of its arguments. That is right for a table of any
 // size, but a plan that is made while the table is small and then kept might not do it.
-constexpr std::array<std::pair<const char*, const char*>, 9> kSettings{{
+constexpr std::array<std::pair<const char*, const char*>, 10> kSettings{{
     {"search_path", "pg_catalog, pg_temp"},
     {"enable_seqscan", "off"},
     {"enable_indexscan", "on"},
     {"enable_bitmapscan", "on"},
     {"gin_fuzzy_search_limit", "0"},
+    {"work_mem", "64MB"},  // With less, the bitmap of a common word loses its rows.
     {"enable_tidscan", "on"},
     {"enable_sort", "off"},
     {"enable_memoize", "off"},

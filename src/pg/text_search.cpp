@@ -8,12 +8,12 @@ namespace {
 
 using catalog::WordQuery;
 
-constexpr std::size_t kMostAlternatives = 48;
+constexpr std::size_t kMostAlternatives = 64;
 
-template <typename T>
-void put(std::string& out, const T& value) {
-  out.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
+// It follows the signs that keys start with.
+constexpr char kGradeZero = '@';
+
+char letter_of(catalog::Grade grade) { return static_cast<char>(kGradeZero + grade); }
 
 // A tsvector with a short header is not aligned.
 template <typename T>
@@ -21,6 +21,24 @@ T get(const char* at) {
   T value;
   std::memcpy(&value, at, sizeof value);
   return value;
+}
+
+// With the lexemes that each word may be stored as.
+WordQuery in_lexemes(const WordQuery& query, catalog::Grades in_use) {
+  checkpoint();
+  for (catalog::Grade grade = 0; grade <= catalog::kBestGrade; ++grade) {
+    if (grade % catalog::kGradesPerWeight < static_cast<int>(query.least_share))
+      in_use.reset(grade);
+  }
+  if (catalog::is_key(query.text)) return query;
+  std::vector<WordQuery> parts;
+  for (const WordQuery& part : query.parts) parts.push_back(in_lexemes(part, in_use));
+  if (!parts.empty()) return {query.kind, {}, std::move(parts)};
+  for (catalog::Grade grade = query.least_grade; grade <= catalog::kBestGrade; ++grade) {
+    if (in_use[grade]) parts.push_back({query.kind, letter_of(grade) + query.text});
+  }
+  if (parts.empty()) return WordQuery::word(letter_of(catalog::kBestGrade + 1) + query.text);
+  return WordQuery::any(std::move(parts));
 }
 
 // Without groups of one part, and without groups inside others of their kind.
@@ -59,21 +77,17 @@ void put_query(std::string& out, const WordQuery& query) {
 }  // namespace
 
 void write_tsvector(std::string& out, std::span<const catalog::Word> words) {
-  out.clear();
-  put(out, static_cast<int32>(words.size()));
+  const auto count = static_cast<int32>(words.size());
+  out.assign(reinterpret_cast<const char*>(&count), sizeof count);
   out.resize(out.size() + words.size() * sizeof(WordEntry));
   const std::size_t texts = out.size();
   for (std::size_t i = 0; i < words.size(); ++i) {
     WordEntry entry{};
-    entry.haspos = words[i].weight > 0 ? 1 : 0;
-    entry.len = words[i].text.size();
     entry.pos = out.size() - texts;
-    std::memcpy(&out[sizeof(int32) + i * sizeof entry], &entry, sizeof entry);
+    if (words[i].grade > 0) out += letter_of(words[i].grade);
     out += words[i].text;
-    if (entry.haspos == 0) continue;
-    out.resize(SHORTALIGN(out.size()));
-    put(out, uint16{1});
-    put(out, static_cast<WordEntryPos>(words[i].weight));
+    entry.len = out.size() - texts - entry.pos;
+    std::memcpy(&out[sizeof(int32) + i * sizeof entry], &entry, sizeof entry);
   }
 }
 
@@ -84,14 +98,14 @@ void read_tsvector(Datum tsvector, std::vector<catalog::Word>& words) {
   const char* texts = entries + words.size() * sizeof(WordEntry);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const auto entry = get<WordEntry>(entries + i * sizeof(WordEntry));
-    const char* position = texts + SHORTALIGN(entry.pos + entry.len) + sizeof(uint16);
-    words[i] = {{texts + entry.pos, entry.len},
-                entry.haspos != 0 ? WEP_GETPOS(get<WordEntryPos>(position)) : 0};
+    const std::string_view lexeme(texts + entry.pos, entry.len);
+    const catalog::Grade grade = std::max(lexeme[0] - kGradeZero, 0);
+    words[i] = {grade, lexeme.substr(grade > 0 ? 1 : 0)};
   }
 }
 
-Datum tsqueries_datum(const WordQuery& query) {
-  WordQuery whole = flattened(query);
+Datum tsqueries_datum(const WordQuery& query, const catalog::Grades& in_use) {
+  WordQuery whole = flattened(in_lexemes(query, in_use));
   if (whole.kind != WordQuery::Kind::All) whole = WordQuery::all({std::move(whole)});
   WordQuery& longest = *std::ranges::max_element(
       whole.parts, {}, [](const WordQuery& each) { return each.parts.size(); });

@@ -58,7 +58,7 @@ struct Tester {
     }
     if (subject.depth() < Depth::Row || test.keys.empty() || field.is_unique()) return std::nullopt;
     const bool has_key = std::ranges::any_of(subject.row->words, [&](const catalog::Word& word) {
-      return word.weight == 0 && std::ranges::binary_search(test.keys, word.text, std::less());
+      return word.grade == 0 && std::ranges::binary_search(test.keys, word.text, std::less());
     });
     return has_key == (test.op == Operator::Equal);
   }
@@ -124,7 +124,7 @@ Subjects Judge::filter_through(const Through& test, Subjects subjects) {
     if (is_new) distinct.push_back(&target->second);
   }
   std::pmr::unordered_set<const graph::Record*> passed(&arena);
-  for (const Subject* each : Judge(session_).filter(*test.where, distinct))
+  for (const Subject* each : Judge(session_, terms_).filter(*test.where, distinct))
     passed.insert(each->record);
 
   Subjects found;
@@ -142,7 +142,7 @@ void Judge::load_marks(std::span<Subject* const> subjects) {
     if (each->marks == nullptr) records.push_back(each->record);
   }
   if (records.empty()) return;
-  marks_.load(records, catalog::MarkReader::Terms::Read);
+  marks_.load(records, terms_);
   for (Subject* each : subjects) {
     if (each->marks == nullptr) each->marks = &marks_.of(each->vertex);
   }

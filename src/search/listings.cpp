@@ -35,6 +35,14 @@ Listing far_ends(catalog::Session& session, std::vector<EdgeQuery> edges) {
 
 }  // namespace
 
+Listing listing_of(std::span<const VertexId> vertices) {
+  return [vertices](const VertexVisitor& visit) { return visit(vertices); };
+}
+
+Listing listing_that_keeps(std::vector<VertexId> vertices) {
+  return [kept = std::move(vertices)](const VertexVisitor& visit) { return visit(kept); };
+}
+
 Listing holders_of(catalog::Session& session, std::span<const types::Type* const> tags) {
   return [&session, tags = std::vector(tags.begin(), tags.end())](const VertexVisitor& visit) {
     Arena arena;

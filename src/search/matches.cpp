@@ -5,6 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/search/judge.h"
+#include "metagraph/search/mention.h"
 #include "metagraph/search/sources.h"
 
 namespace metagraph::search {
@@ -12,23 +13,38 @@ namespace {
 
 using catalog::Directory;
 using graph::VertexId;
+using Terms = catalog::MarkReader::Terms;
 
 constexpr std::size_t kFirstBatch = 32;
 constexpr std::size_t kLargestBatch = 1024;
 
-// Whether a whole row can settle a part of it that a listing cannot.
+template <typename Predicate>
+bool any_test(const Condition& condition, Predicate predicate) {
+  const auto in_part = [&](const Condition& part) { return any_test(part, predicate); };
+  if (const auto* all = std::get_if<AllOf>(&condition))
+    return std::ranges::any_of(all->parts, in_part);
+  if (const auto* any = std::get_if<AnyOf>(&condition))
+    return std::ranges::any_of(any->parts, in_part);
+  if (const auto* negation = std::get_if<Not>(&condition)) return in_part(*negation->part);
+  if (const auto* through = std::get_if<Through>(&condition)) return in_part(*through->where);
+  return predicate(condition);
+}
+
+// Whether a whole row may settle a part of it that a listing cannot.
 bool uses_rows(const Condition& condition) {
-  if (const auto* all = std::get_if<AllOf>(&condition)) {
-    return std::ranges::any_of(all->parts, uses_rows);
-  }
-  if (const auto* any = std::get_if<AnyOf>(&condition)) {
-    return std::ranges::any_of(any->parts, uses_rows);
-  }
-  if (const auto* negation = std::get_if<Not>(&condition)) return uses_rows(*negation->part);
-  if (const auto* test = std::get_if<Comparison>(&condition)) {
-    return test->field.depth == Depth::Row || !test->keys.empty();
-  }
-  return std::holds_alternative<Mentions>(condition);
+  return any_test(condition, [](const Condition& test) {
+    const auto* comparison = std::get_if<Comparison>(&test);
+    if (comparison == nullptr) return std::holds_alternative<Mentions>(test);
+    return comparison->field.depth == Depth::Row || !comparison->keys.empty();
+  });
+}
+
+bool uses_terms(const Condition& condition) {
+  return any_test(condition, [](const Condition& test) {
+    const auto* mentions = std::get_if<Mentions>(&test);
+    return mentions != nullptr ? mentions->mention->needs_terms()
+                               : std::holds_alternative<Assigned>(test);
+  });
 }
 
 // Settles what it can of each candidate at once, and reads the others a batch at a time.
@@ -62,7 +78,7 @@ class Sieve {
     Arena arena;
     const std::vector<VertexId> batch = std::exchange(waiting_, {});
     batch_size_ = std::min(2 * batch_size_, kLargestBatch);
-    Judge judge(session_);
+    Judge judge(session_, terms_);
     const std::vector<Subject*> matches = judge.filter(condition_, read(batch, arena));
     std::vector<Subject*> lacking;
     std::ranges::copy_if(matches, std::back_inserter(lacking),
@@ -98,9 +114,20 @@ class Sieve {
   const Condition& condition_;
   const Demands& demands_;
   const MatchVisitor& visit_;
+  Terms terms_ =
+      demands_.depth == Depth::Marks || uses_terms(condition_) ? Terms::Read : Terms::Left;
   std::vector<VertexId> waiting_;
   std::size_t batch_size_ = kFirstBatch;
 };
+
+// The query of a single term would add nothing, and costs as much as its word is common.
+Sources narrowed(Sources within, const std::optional<Sources>& all) {
+  if (all && all->query && all->covered == nullptr) {
+    within.query = catalog::WordQuery::all({*std::move(within.query), *all->query});
+    std::ranges::copy(all->listings, std::back_inserter(within.listings));
+  }
+  return within;
+}
 
 bool pour(const Sources& sources, Directory& directory, Sieve& sieve) {
   Arena arena;
@@ -130,7 +157,9 @@ void for_each_match(catalog::Session& session, const Condition& condition, const
   if (types.empty()) return;
   Sieve sieve(session, condition, demands, visit);
   bool goes_on = true;
-  if (const std::optional<Sources> sources = sources_of(session, condition)) {
+  std::optional<Sources> sources = sources_of(session, condition);
+  if (demands.within != nullptr) sources = narrowed(*demands.within, sources);
+  if (sources) {
     goes_on = pour(*sources, session.directory(), sieve);
   } else {
     std::vector<graph::Symbol> symbols(types.size());

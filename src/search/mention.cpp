@@ -15,8 +15,8 @@ using catalog::WordQuery;
 using graph::VertexId;
 
 constexpr double kTypeNameScore = 1;
-constexpr double kTypoScore = kGreatestWeight / 2.0;
-constexpr Score kUnknown{0, kGreatestWeight};
+constexpr double kTypoFactor = 0.5;
+constexpr Score kUnknown{0, kBestScore};
 
 Score at_least(Score score, double least) {
   return {std::max(score.least, least), std::max(score.most, least)};
@@ -37,7 +37,7 @@ Mention::Mention(catalog::Session& session, Phrase phrase, std::optional<Typo> t
 void Mention::find_tags(catalog::Session& session) {
   std::vector<const types::Type*> found;
   for (const types::Type* tag : tag_types(session.types())) {
-    const double score = score_in(tag->name(), kGreatestWeight);
+    const double score = score_in({tag->name(), kGreatestWeight});
     if (score == 0) continue;
     found.push_back(tag);
     tags_[tag->symbol] = score;
@@ -56,7 +56,7 @@ void Mention::find_terms(catalog::Session& session) {
     of_type.push_back(WordQuery::word(catalog::type_key(type->symbol)));
   }
   const auto note = [&](const catalog::DirectoryRow& row) {
-    const double score = score_in(row.name.value_or(""), kGreatestWeight);
+    const double score = score_in({row.name.value_or(""), kGreatestWeight});
     if (score > 0) terms_[row.vertex] = score;
     best_mark_ = std::max(best_mark_, score);
     return true;
@@ -78,8 +78,16 @@ void Mention::find_terms(catalog::Session& session) {
   add_all(assignees_of(session, found), marked_);
 }
 
-double Mention::score_in(std::string_view text, int weight) const {
-  return weight * phrase_.score_in(folded_.assign(text));
+double Mention::score_in(const catalog::WeightedText& text) const {
+  return phrase_.score_in(text, folded_.assign(text.text));
+}
+
+double Mention::typo_score(const Subject& subject) const {
+  const std::size_t size = typo_->nearest_size(folded_.assign(subject.name().value_or("")));
+  if (size == 0) return 0;
+  const catalog::Grade grade =
+      catalog::grade_of({{}, kGreatestWeight, true}, size, folded_.letters().size());
+  return kTypoFactor * grade / catalog::kGradesPerWeight;
 }
 
 Score Mention::row_score(const Subject& subject) const {
@@ -89,10 +97,10 @@ Score Mention::row_score(const Subject& subject) const {
   if (phrase_.is_one_word()) return {score.most, score.most};
   // Most phrases are found in a name, which saves reading the record.
   for (const auto& [attribute, text] :
-       {std::pair("name", row.name), {"qualifiedName", row.qualified_name}}) {
+       {std::pair(std::string_view("name"), row.name), {"qualifiedName", row.qualified_name}}) {
     if (score.is_known() || !text) continue;
     const int weight = catalog::weight_of(*subject.type->attribute(attribute));
-    score = at_least(score, score_in(*text, weight));
+    score = at_least(score, score_in({*text, weight, attribute == "name"}));
   }
   return score;
 }
@@ -102,7 +110,7 @@ Score Mention::own_score(const Subject& subject) const {
   Score score;
   if (subject.record != nullptr) {
     catalog::for_each_text(*subject.type, *subject.record, [&](const catalog::WeightedText& each) {
-      if (each.weight > score.most) score = at_least(score, score_in(each.text, each.weight));
+      if (each.weight + 1 > score.most) score = at_least(score, score_in(each));
     });
   } else {
     score = row_score(subject);
@@ -110,10 +118,7 @@ Score Mention::own_score(const Subject& subject) const {
   if (score.least < kTypeNameScore && std::ranges::count(types_, subject.type) > 0) {
     score = at_least(score, kTypeNameScore);
   }
-  if (typo_ && score.least < kTypoScore &&
-      typo_->is_near(folded_.assign(subject.name().value_or("")))) {
-    score = at_least(score, kTypoScore);
-  }
+  if (typo_ && score.least < kTypoFactor * kBestScore) score = at_least(score, typo_score(subject));
   return score;
 }
 
@@ -138,21 +143,14 @@ Score Mention::score(const Subject& subject) const {
   return {std::max(own.least, marks.least), std::max(own.most, marks.most)};
 }
 
-std::size_t Mention::letters_in(const FoldedText& name) const {
-  const std::string& letters = phrase_.letters();
-  return name.letters().find(letters) != std::string_view::npos || (typo_ && typo_->is_near(name))
-             ? letters.size()
-             : 0;
-}
-
-std::optional<WordQuery> Mention::query() const {
-  const std::optional<WordQuery> words = phrase_.query();
+std::optional<WordQuery> Mention::query(double score) const {
+  const std::optional<WordQuery> words = phrase_.query(score);
   if (!words) return std::nullopt;
   std::vector<WordQuery> any{or_unlisted(*words)};
   for (const types::Type* type : types_) {
-    any.push_back(WordQuery::word(catalog::type_key(type->symbol)));
+    if (score < kTypeNameScore) any.push_back(WordQuery::word(catalog::type_key(type->symbol)));
   }
-  if (typo_) any.push_back(typo_->query());
+  if (typo_ && score < kTypoFactor * kBestScore) any.push_back(typo_->query());
   return WordQuery::any(std::move(any));
 }
 

@@ -14,6 +14,9 @@ namespace {
 
 using graph::VertexId;
 
+// With more matches than this, it pays to ask the index for just those that would beat the page.
+constexpr std::int64_t kManyMatches = 1000;
+
 struct Hit {
   std::pmr::string key;
   VertexId vertex;
@@ -31,6 +34,8 @@ class Leaders {
 
   bool is_sorted() const { return query_.order || query_.ranking || query_.counts || query_.after; }
   bool is_full() const { return hits_.size() == capacity_; }
+
+  const Hit& last() const { return hits_.front(); }
 
   void add(const Subject& subject) {
     const double rank = query_.ranking ? rank_of(subject).least : 0;
@@ -114,6 +119,38 @@ class Leaders {
   Score last_rank_;
 };
 
+// Finds the best of a text's matches without reading them all. Ties go to those that it met.
+void find_best(catalog::Session& session, const Query& query, Demands demands, Leaders& leaders) {
+  Arena arena;
+  graph::VertexNumbers met(arena);
+  std::optional<Sources> better;
+  for (bool may_narrow = true;;) {
+    std::int64_t candidates = 0;
+    const auto are_many = [&] {
+      return may_narrow && leaders.is_full() && ++candidates > kManyMatches;
+    };
+    demands.is_wanted = [&](const Subject& each) { return are_many() || leaders.could_lead(each); };
+    demands.within = better ? &*better : nullptr;
+    const double rank_before = better ? leaders.last().rank : -1;
+    bool is_done = true;
+    for_each_match(session, query.where, demands, [&](const Subject& each) {
+      if (leaders.could_lead(each) && met.add(each.vertex).second) leaders.add(each);
+      return is_done = !are_many();
+    });
+    if (is_done) return;
+
+    // If that changed nothing, the many rows that might be better must all be read.
+    may_narrow = leaders.last().rank > rank_before;
+    const graph::Record& record =
+        graph::Reader(session.store(), arena).records({&leaders.last().vertex, 1})[0];
+    Subject last = Subject::of(record, session.types());
+    Judge judge(session, catalog::MarkReader::Terms::Read);
+    judge.load_marks(std::array{&last});
+    better = query.ranking->above(session, last);
+    may_narrow = may_narrow && better;
+  }
+}
+
 }  // namespace
 
 Page select(catalog::Session& session, const Query& query, Arena& arena) {
@@ -125,16 +162,19 @@ Page select(catalog::Session& session, const Query& query, Arena& arena) {
       return leaders.rank_of(each).is_known() || !leaders.could_lead(each);
     };
   }
-  if (!query.counts)
-    demands.is_wanted = [&](const Subject& each) { return leaders.could_lead(each); };
-
   std::int64_t count = 0;
-  for_each_match(session, query.where, demands, [&](const Subject& each) {
-    ++count;
-    if (query.tally) query.tally(each);
-    leaders.add(each);
-    return leaders.is_sorted() || !leaders.is_full();
-  });
+  if (query.ranking && !query.order && !query.counts) {
+    find_best(session, query, demands, leaders);
+  } else {
+    if (!query.counts)
+      demands.is_wanted = [&](const Subject& each) { return leaders.could_lead(each); };
+    for_each_match(session, query.where, demands, [&](const Subject& each) {
+      ++count;
+      if (query.tally) query.tally(each);
+      leaders.add(each);
+      return leaders.is_sorted() || !leaders.is_full();
+    });
+  }
 
   Page page{.count = query.counts ? count : -1};
   std::vector<VertexId> vertices;

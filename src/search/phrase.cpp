@@ -11,6 +11,10 @@ namespace {
 using catalog::Word;
 using catalog::WordQuery;
 
+double score_of(catalog::Grade grade, double factor) {
+  return factor * grade / catalog::kGradesPerWeight;
+}
+
 // An accent on its own is no letter either, but does not part words.
 bool separates(std::string_view character) {
   FoldedText probe;
@@ -111,22 +115,35 @@ void Phrase::add_run(const FoldedText& text, FoldedText::Run run, bool open_star
   runs_.push_back({std::move(parts)});
 }
 
-double Phrase::WordTest::score(std::string_view word) const {
-  const bool matches = open_start && open_end ? word.find(text) != word.npos
-                       : open_start           ? word.ends_with(text)
-                       : open_end             ? word.starts_with(text)
-                                              : word == text;
-  return !matches ? 0 : word.size() == text.size() ? 1 : score_if_longer;
+double Phrase::WordTest::score(const Word& word) const {
+  const bool matches = open_start && open_end ? word.text.find(text) != std::string_view::npos
+                       : open_start           ? word.text.ends_with(text)
+                       : open_end             ? word.text.starts_with(text)
+                                              : word.text == text;
+  return !matches ? 0 : score_of(word.grade, word.text.size() == text.size() ? 1 : score_if_longer);
+}
+
+WordQuery Phrase::WordTest::query(double score) const {
+  const auto least_grade = [&](double factor) {
+    catalog::Grade grade = 1;
+    while (grade <= catalog::kBestGrade && score_of(grade, factor) <= score) ++grade;
+    return grade;
+  };
+  WordQuery whole = WordQuery::word(text, least_grade(1));
+  if (!open_end) return whole;
+  WordQuery longer = WordQuery::prefix(text, least_grade(score_if_longer));
+  if (longer.least_grade == whole.least_grade) return longer;
+  return WordQuery::any({std::move(whole), std::move(longer)});
 }
 
 // The least among the runs, of the best among a run's spellings, of the least among its words.
 template <typename Score>
-double Phrase::combined(double greatest, Score score) const {
-  double least = greatest;
+double Phrase::combined(Score score) const {
+  double least = kBestScore;
   for (const Run& run : runs_) {
     double best = 0;
     for (const Spelling& spelling : run) {
-      double of_spelling = greatest;
+      double of_spelling = kBestScore;
       for (auto test = spelling.begin(); test != spelling.end() && of_spelling > best; ++test) {
         of_spelling = std::min(of_spelling, score(*test));
       }
@@ -165,40 +182,36 @@ bool Phrase::is_spelt_in(const FoldedText& text) const {
   return true;
 }
 
-double Phrase::score_in(const FoldedText& text) const {
-  if (!is_one_word_ && !is_spelt_in(text)) return 0;
-  return combined(1, [&](const WordTest& test) {
+double Phrase::score_in(const catalog::WeightedText& text, const FoldedText& folded) const {
+  if (!is_one_word_ && !is_spelt_in(folded)) return 0;
+  if (runs_.empty()) return text.weight;
+  return combined([&](const WordTest& test) {
     double best = 0;
-    text.for_each_word([&](std::string_view word) { best = std::max(best, test.score(word)); });
+    folded.for_each_word([&](std::string_view word) {
+      const catalog::Grade grade = catalog::grade_of(text, word.size(), folded.letters().size());
+      best = std::max(best, test.score({grade, word}));
+    });
     return best;
   });
 }
 
 double Phrase::best_score(std::span<const Word> words) const {
-  return combined(catalog::kGreatestWeight, [&](const WordTest& test) {
+  return combined([&](const WordTest& test) {
     checkpoint();
     double best = 0;
-    auto word = test.open_start ? words.begin()
-                                : std::ranges::lower_bound(words, test.text, {}, &Word::text);
-    for (; word != words.end(); ++word) {
-      const double score = test.score(word->text);
-      if (score == 0 && !test.open_start) break;
-      best = std::max(best, score * word->weight);
-    }
+    for (const Word& word : words) best = std::max(best, test.score(word));
     return best;
   });
 }
 
-std::optional<WordQuery> Phrase::query() const {
+std::optional<WordQuery> Phrase::query(double score) const {
   std::vector<WordQuery> all;
   for (const Run& run : runs_) {
     if (run[0][0].open_start) continue;
     std::vector<WordQuery> spellings;
     for (const Spelling& spelling : run) {
       std::vector<WordQuery> words;
-      for (const WordTest& test : spelling) {
-        words.push_back((test.open_end ? WordQuery::prefix : WordQuery::word)(test.text));
-      }
+      for (const WordTest& test : spelling) words.push_back(test.query(score));
       spellings.push_back(WordQuery::all(std::move(words)));
     }
     all.push_back(WordQuery::any(std::move(spellings)));

@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "metagraph/base/text.h"
+#include "metagraph/graph/values.h"
 
 namespace metagraph::search {
 namespace {
 
-constexpr double kSpeltBonus = catalog::kGreatestWeight;
-constexpr double kExactBonus = 2 * kSpeltBonus + 1;
+using catalog::Share;
+using catalog::WordQuery;
+
+constexpr double kSpeltBonus = catalog::kGreatestWeight + 1;
+constexpr double kExactBonus = 2 * kSpeltBonus;
 
 }  // namespace
 
@@ -19,16 +23,8 @@ double Ranking::bonus(const Subject& subject, bool has_own_words) const {
   if (subject.type == nullptr) return has_own_words ? kExactBonus : 0;
   const std::optional<std::string_view> name = subject.name();
   if (name == text_ || subject.qualified_name() == text_) return kExactBonus;
-  if (!has_own_words) return 0;
-  const std::string_view letters = name_.assign(name.value_or("")).letters();
-  if (letters == letters_ || equal_ignoring_case(subject.qualified_name().value_or(""), text_)) {
-    return kSpeltBonus + 1;
-  }
-  std::size_t covered = 0;
-  for (const auto& mention : wanted_) covered += mention->letters_in(name_);
-  // Below 1, and greatest where the two are equally long.
-  return static_cast<double>(std::min(covered, letters.size())) /
-         static_cast<double>(std::max(covered, letters.size()) + 1);
+  const bool is_spelt = has_own_words && name && name_.assign(*name).letters() == letters_;
+  return is_spelt ? kSpeltBonus : 0;
 }
 
 Score Ranking::rank(const Subject& subject) const {
@@ -44,6 +40,51 @@ Score Ranking::rank(const Subject& subject) const {
   const double most = bonus(subject, own_sum.most > 0 || wanted_.empty());
   const bool is_sure = subject.type != nullptr && (own_sum.least > 0 || own_sum.most == 0);
   return {sum.least / count + (is_sure ? most : 0), sum.most / count + most};
+}
+
+void Ranking::add_exact(catalog::Session& session, std::vector<WordQuery>& any,
+                        Sources& sources) const {
+  std::string value;
+  graph::put_string(value, text_);
+  Arena arena;
+  graph::Workspace graph(session.store(), arena);
+  std::vector<graph::VertexId> unique;
+  for (const char* attribute : {"name", "qualifiedName"}) {
+    const graph::Symbol symbol = session.types().symbols().find(attribute);
+    any.push_back(WordQuery::word(catalog::value_key(symbol, value)));
+    for (const graph::Holder& holder : graph.holders(graph::unique_key(symbol, value, arena))) {
+      unique.push_back(holder.vertex);
+    }
+  }
+  sources.listings.push_back(listing_that_keeps(std::move(unique)));
+}
+
+// A better entity has a greater bonus, or a greater score for some term.
+std::optional<Sources> Ranking::above(catalog::Session& session, const Subject& subject) const {
+  Sources sources;
+  std::vector<WordQuery> any;
+  for (const auto& mention : wanted_) {
+    const double score = mention->score(subject).least;
+    std::optional<WordQuery> better = mention->query(score);
+    if (!better) return std::nullopt;
+    any.push_back(*std::move(better));
+    if (mention->best_marks_score() > score)
+      sources.listings.push_back(listing_of(mention->marked()));
+  }
+  if (any.empty()) return std::nullopt;
+  const double own_bonus = bonus(subject, true);
+  if (own_bonus < kExactBonus) add_exact(session, any, sources);
+  if (own_bonus < kSpeltBonus) {
+    any.push_back(WordQuery::word(utf8_prefix(letters_, kLongestWord)));
+    any.back().least_share = letters_.size() > kLongestWord ? Share::Some : Share::All;
+    const Phrase spelling(text_, {});
+    if (std::optional<WordQuery> words = spelling.query(); words && !spelling.is_one_word()) {
+      words->least_share = Share::Some;
+      any.push_back(*std::move(words));
+    }
+  }
+  sources.query = WordQuery::any(std::move(any));
+  return sources;
 }
 
 }  // namespace metagraph::search

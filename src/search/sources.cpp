@@ -23,14 +23,6 @@ constexpr std::size_t kFewEntities = 1000;
 constexpr std::size_t kFewTypes = 8;
 constexpr std::size_t kTargetsPerBatch = 256;
 
-Listing listing_of(std::span<const VertexId> vertices) {
-  return [vertices](const VertexVisitor& visit) { return visit(vertices); };
-}
-
-Listing listing_that_keeps(std::vector<VertexId> vertices) {
-  return [kept = std::move(vertices)](const VertexVisitor& visit) { return visit(kept); };
-}
-
 // All that the listings name, unless that is more than a few.
 std::optional<Sources> if_few(std::span<const Listing> listings) {
   std::vector<VertexId> all;

@@ -46,7 +46,7 @@ class Counter {
     ++entity_;
     for (const auto& value : {row.name, row.owner}) add_value(value.value_or(""));
     for (const catalog::Word& word : row.words) {
-      if (word.weight >= kLeastWeight) add_word(word.text);
+      if (word.grade >= kLeastWeight * catalog::kGradesPerWeight) add_word(word.text);
     }
     return true;
   }

@@ -97,10 +97,11 @@ std::optional<Typo> Typo::of(const FoldedText& text, FoldedText::Run run) {
     }
   }
   typo.query_ = WordQuery::any(std::move(any));
+  typo.query_.least_share = catalog::Share::Some;
   return typo;
 }
 
-bool Typo::is_near(const FoldedText& name) const {
+std::size_t Typo::nearest_size(const FoldedText& name) const {
   const std::string_view letters = name.letters();
   std::u32string words;
   for (std::size_t start = 0; start < letters.size(); start = name.next_gap(start, Gap::Soft)) {
@@ -109,10 +110,10 @@ bool Typo::is_near(const FoldedText& name) const {
     for (std::size_t end = start; end < letters.size() && words.size() <= letters_.size();) {
       const std::size_t next = name.next_gap(end, Gap::Soft);
       words += decoded(name.word(std::exchange(end, next), next));
-      if (within_one_edit(words, letters_)) return true;
+      if (within_one_edit(words, letters_)) return end - start;
     }
   }
-  return false;
+  return 0;
 }
 
 }  // namespace metagraph::search

@@ -37,7 +37,9 @@ def catalog(db, database, connect):
     db.execute(f"ALTER DATABASE {database} SET metagraph.worker = off")
     quiet = connect()
     quiet.execute("SELECT metagraph.create_tenant('default', models => '{base}')")
-    quiet.execute("""SELECT metagraph.create_types('{"classificationDefs": [{"name": "Striped"}]}')""")
+    quiet.execute(
+        """SELECT metagraph.create_types('{"classificationDefs": [{"name": "Striped"}]}')"""
+    )
     return quiet
 
 
@@ -65,7 +67,9 @@ def test_markers_neither_repeat_nor_skip_among_writes(catalog, order):
     request = {"typeName": "DataSet", "excludeDeletedEntities": True, "limit": 7} | order
     seen, marker, turn = [], "*", 0
     while marker != "-1":
-        page = value(catalog, "SELECT metagraph.basic_search(%s)", Jsonb(request | {"marker": marker}))
+        page = value(
+            catalog, "SELECT metagraph.basic_search(%s)", Jsonb(request | {"marker": marker})
+        )
         seen += [each["displayText"] for each in page["entities"]]
         marker, turn = page["nextMarker"], turn + 1
         catalog.execute("SELECT metagraph.delete(%s::uuid)", [page["entities"][-1]["guid"]])
@@ -80,7 +84,9 @@ def test_words_do_not_depend_on_the_locale(cluster, db):
     with psycopg.connect(cluster.dsn("plain_c"), autocommit=True) as plain:
         plain.execute("CREATE EXTENSION metagraph; SELECT metagraph.create_tenant('default')")
         put(plain, dataset("ÉTÉ_Заказы"), dataset("订单明细"))
-        found = [value(plain, "SELECT name FROM metagraph.search(%s)", q) for q in ("ete заказ", "单明")]
+        found = [
+            value(plain, "SELECT name FROM metagraph.search(%s)", q) for q in ("ete заказ", "单明")
+        ]
     db.execute("DROP DATABASE plain_c WITH (FORCE)")
     assert found == ["ÉTÉ_Заказы", "订单明细"]
 
@@ -90,7 +96,9 @@ def test_the_callers_settings_change_no_answer(catalog):
     catalog.execute("VACUUM")
     catalog.execute("SET gin_fuzzy_search_limit = 10; SET work_mem = '64kB'")
     catalog.execute("SET default_text_search_config = french; SET enable_bitmapscan = off")
-    assert value(catalog, "SELECT count(*) FROM metagraph.search('common', max_rows => NULL)") == 3000
+    assert (
+        value(catalog, "SELECT count(*) FROM metagraph.search('common', max_rows => NULL)") == 3000
+    )
 
 
 def test_suggestions_for_a_common_prefix_say_that_they_are_estimates(catalog):
@@ -118,7 +126,9 @@ def test_patterns_do_not_take_exponential_time(catalog):
     put(catalog, dataset("x", description="a" * 90))
     catalog.execute("SET statement_timeout = '60s'")
     pattern = "*a" * 45 + "*b"
-    assert value(catalog, "SELECT metagraph.basic_search(%s)", like(pattern))["approximateCount"] == 0
+    assert (
+        value(catalog, "SELECT metagraph.basic_search(%s)", like(pattern))["approximateCount"] == 0
+    )
     assert value(catalog, "SELECT count(*) FROM metagraph.search(%s)", "*a" * 45 + "?" * 46) == 0
 
 

@@ -57,7 +57,10 @@ def definitions():
             {"name": "other", "superTypes": ["DataSet"], "attributeDefs": attributes(False)},
         ],
         "classificationDefs": [
-            {"name": "PII", "attributeDefs": [attribute("level", "int"), attribute("by", "string")]},
+            {
+                "name": "PII",
+                "attributeDefs": [attribute("level", "int"), attribute("by", "string")],
+            },
             {"name": "NetPii", "superTypes": ["PII"]},
             {"name": "Gold", "entityTypes": ["thing"]},
         ],
@@ -124,13 +127,18 @@ def fill(db, rng, count):
     guids = [made["guidAssignments"][each["guid"]] for each in entities]
     for i in range(30):
         one, other = rng.sample(guids, 2)
-        db.execute("SELECT metagraph.link(%s, ARRAY[%s::uuid], ARRAY[%s::uuid])", [f"p{i}", one, other])
+        db.execute(
+            "SELECT metagraph.link(%s, ARRAY[%s::uuid], ARRAY[%s::uuid])", [f"p{i}", one, other]
+        )
     # More holders than the planner takes for few.
     db.execute("SELECT metagraph.tag(%s::uuid[], 'PII', propagate => false)", [guids[150:]])
     for guid, entity in zip(guids[:150], entities, strict=False):
         if rng.random() < 0.4:
             details = Jsonb({"level": rng.randrange(3), "by": rng.choice(WORDS)})
-            db.execute("SELECT metagraph.tag(%s::uuid, %s, %s)", [guid, rng.choice(["PII", "NetPii"]), details])
+            db.execute(
+                "SELECT metagraph.tag(%s::uuid, %s, %s)",
+                [guid, rng.choice(["PII", "NetPii"]), details],
+            )
         if entity["typeName"] != "other" and rng.random() < 0.2:
             db.execute("SELECT metagraph.tag(%s::uuid, 'Gold')", [guid])
         if rng.random() < 0.2:
@@ -175,14 +183,18 @@ def texts_of(entity):
 
 def some_query(rng, depth=0):
     """A search text, and its test of the lists of words that an entity's texts have."""
-    kind = rng.choice(["word", "word", "phrase", "suffix", "AND", "OR", "NOT"][: 4 if depth > 1 else 7])
+    kind = rng.choice(
+        ["word", "word", "phrase", "suffix", "AND", "OR", "NOT"][: 4 if depth > 1 else 7]
+    )
     word, other = rng.sample(WORDS, 2)
     if kind == "word":
         start = word[: rng.randrange(1, 8)]
         spelt = rng.choice([start, start.upper() + "*"])
         return spelt, lambda texts: any(w.startswith(start) for t in texts for *_, w in t)
     if kind == "suffix":
-        return f"*{word[1:]}l", lambda texts: any(w.endswith(word[1:] + "l") for t in texts for *_, w in t)
+        return f"*{word[1:]}l", lambda texts: any(
+            w.endswith(word[1:] + "l") for t in texts for *_, w in t
+        )
     if kind == "phrase":
 
         def has_phrase(text):
@@ -238,7 +250,9 @@ def some_test(rng, kinds, known):
         "like": (f"{one[:first]}?*{one[last:]}",) * 2,
     }.get(op, (one[first:last], f"*{one[first:last]}*"))
     wanted = op != "not_contains"
-    return leaf(op, sent, lambda v: any(fnmatch.fnmatchcase(m, pattern) for m in members(v)) == wanted)
+    return leaf(
+        op, sent, lambda v: any(fnmatch.fnmatchcase(m, pattern) for m in members(v)) == wanted
+    )
 
 
 def some_filter(rng, kinds, known, depth=0):
@@ -260,7 +274,9 @@ def some_search(rng, entities, words):
         types = [each for name in names for each in (TYPES[name] if subtypes else [name])]
         tests.append(lambda e: e.type_name in types)
         if rng.random() < 0.85:
-            parameters["entityFilters"], passes = some_filter(rng, KINDS, [e.values for e in entities])
+            parameters["entityFilters"], passes = some_filter(
+                rng, KINDS, [e.values for e in entities]
+            )
             tests.append(lambda e: passes(e.values))
         if rng.random() < 0.5:
             parameters["sortBy"] = rng.choice(["name", "owner", "note", "size", "amount"])
@@ -272,11 +288,14 @@ def some_search(rng, entities, words):
             known = [each.get("attributes", {}) for e in entities[:150] for each in e.tags]
             parameters["tagFilters"], suits = some_filter(rng, {"level": int, "by": str}, known)
         tests.append(
-            lambda e: any(
-                each["typeName"] in tags and ("tagFilters" not in parameters or suits(each["attributes"]))
-                for each in e.tags
+            lambda e: (
+                any(
+                    each["typeName"] in tags
+                    and ("tagFilters" not in parameters or suits(each["attributes"]))
+                    for each in e.tags
+                )
+                != (tag == "_NOT_CLASSIFIED")
             )
-            != (tag == "_NOT_CLASSIFIED")
         )
     if rng.random() < 0.1:
         term = rng.choice(TERMS)
@@ -336,6 +355,29 @@ def test_searches_agree_with_brute_force(db, seed, size, searches):
             first = [guid for guid, _ in rows]
             assert {more for _, more in rows} == {len(expected) > 5}, parameters
             assert len(set(first) & set(expected)) == min(5, len(expected)), parameters
-            assert first == found[:5] or not (key or "query" in parameters), parameters
+            is_ordered = key or ("query" in parameters and len(expected) < 500)
+            assert first == found[:5] or not is_ordered, parameters
     assert answered > searches / 2
     assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
+
+
+def test_the_best_of_very_many_matches_are_found(db):
+    """search() asks the index for what could beat its page. full_text_search() ranks them all."""
+    rng = random.Random(3)
+    fill(db, rng, 5000)
+    late = [
+        {"typeName": "other", "attributes": {"qualifiedName": f"late{i}", "name": name}}
+        for i, name in enumerate(["Net", "order item", "orderItem", "a_a", "NETWORK", "user"] * 2)
+    ]
+    db.execute("SELECT metagraph.upsert(%s)", [Jsonb(late)])
+    queries = ["net", "o", "order item", "order_item", "a a", "other", "pii", "e u", "gold OR n"]
+    for query in queries + [some_query(rng)[0] for _ in range(40)]:
+        request = {"query": query, "limit": 30, "excludeDeletedEntities": True}
+        ranked = value(db, "SELECT metagraph.full_text_search(%s)", Jsonb(request))
+        expected = [pytest.approx(each["score"]) for each in ranked.get("fullTextResult", [])]
+        for size in (1, 30):
+            found = db.execute(
+                "SELECT guid, rank FROM metagraph.search(%s, max_rows => %s) WHERE NOT is_near_match",
+                [query, size],
+            ).fetchall()
+            assert list(dict(found).values()) == expected[:size], query

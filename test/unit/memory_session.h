@@ -81,7 +81,9 @@ class MemoryDirectory final : public catalog::Directory {
     if (query.kind == Kind::All) return std::ranges::all_of(query.parts, part_matches);
     if (query.kind == Kind::Any) return std::ranges::any_of(query.parts, part_matches);
     return std::ranges::any_of(row.words, [&](const catalog::Word& word) {
-      return query.kind == Kind::Word ? word.text == query.text : word.text.starts_with(query.text);
+      return word.grade >= query.least_grade &&
+             (query.kind == Kind::Word ? word.text == query.text
+                                       : word.text.starts_with(query.text));
     });
   }
 

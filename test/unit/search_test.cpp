@@ -63,11 +63,13 @@ TEST(Phrase, NoTextBeatsTheBoundFromItsWords) {
     const std::string text = some_text("aabbAB_", 9);
     const Phrase phrase(query, {.wildcards = true, .open_end = i % 2 == 0});
     if (phrase.empty()) continue;
-    std::vector<std::string> texts = words_in(text);
-    std::ranges::sort(texts);
+    FoldedText folded;
+    const catalog::WeightedText name{text, 5, true};
     std::vector<catalog::Word> words;
-    for (const std::string& word : texts) words.push_back({word, 1});
-    const double score = phrase.score_in(FoldedText().assign(text));
+    folded.assign(text).for_each_word([&](std::string_view word) {
+      words.push_back({catalog::grade_of(name, word.size(), folded.letters().size()), word});
+    });
+    const double score = phrase.score_in(name, folded);
     ASSERT_LE(score, phrase.best_score(words)) << query << " in " << text;
     if (phrase.is_one_word()) {
       ASSERT_EQ(score, phrase.best_score(words)) << query << " in " << text;
@@ -81,7 +83,7 @@ TEST(Typo, IsOneEditOfNeighbouringWords) {
   const auto is_near = [](std::string_view word, std::string_view name) {
     FoldedText folded;
     folded.assign(word);
-    return Typo::of(folded, folded.run_at(0)).value().is_near(FoldedText().assign(name));
+    return Typo::of(folded, folded.run_at(0)).value().nearest_size(FoldedText().assign(name)) > 0;
   };
   for (const char* word : {"rder", "orde", "oorder", "orderz", "odrer", "oxder", "orderxline"}) {
     EXPECT_TRUE(is_near(word, "big_order_line")) << word;

@@ -40,9 +40,16 @@ struct WordQuery {
   Kind kind = Kind::Word;
   std::string text;
   std::vector<WordQuery> parts;  ///< Of All and Any, at least one.
+  Grade least_grade = 0;         ///< Of a word or prefix.
+  /// Also for its parts: only words count that are such a share of a name.
+  Share least_share = Share::None;
 
-  static WordQuery word(std::string_view text) { return {Kind::Word, std::string(text)}; }
-  static WordQuery prefix(std::string_view text) { return {Kind::Prefix, std::string(text)}; }
+  static WordQuery word(std::string_view text, Grade least = 0) {
+    return {Kind::Word, std::string(text), {}, least};
+  }
+  static WordQuery prefix(std::string_view text, Grade least = 0) {
+    return {Kind::Prefix, std::string(text), {}, least};
+  }
   static WordQuery all(std::vector<WordQuery> parts) { return {Kind::All, {}, std::move(parts)}; }
   static WordQuery any(std::vector<WordQuery> parts) { return {Kind::Any, {}, std::move(parts)}; }
 };

@@ -9,9 +9,13 @@ namespace metagraph::pg {
 
 class TableDirectory final : public catalog::Directory {
  public:
-  /// It follows later changes of `reading`.
-  TableDirectory(const TenantNames& names, Statements& statements, const Reading& reading)
-      : table_(names.table("directory")), statements_(statements), reading_(reading) {}
+  /// It follows later changes of `reading`. `grades` gives those that the tenant's words can have.
+  TableDirectory(const TenantNames& names, Statements& statements, const Reading& reading,
+                 std::function<catalog::Grades()> grades)
+      : table_(names.table("directory")),
+        statements_(statements),
+        reading_(reading),
+        grades_(std::move(grades)) {}
 
   void apply(const catalog::DirectoryChanges& changes) override;
   std::vector<graph::VertexId> list(graph::Symbol type, std::optional<graph::VertexId> after,
@@ -32,6 +36,7 @@ class TableDirectory final : public catalog::Directory {
   std::string table_;
   Statements& statements_;
   const Reading& reading_;
+  std::function<catalog::Grades()> grades_;
 };
 
 }  // namespace metagraph::pg

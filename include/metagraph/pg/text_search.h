@@ -10,7 +10,8 @@
 
 namespace metagraph::pg {
 
-// A word's one position is its weight, because a tsvector's own weights are only four.
+// A word's lexeme starts with a character for its grade. A tsvector's own weights are only four,
+// and are not in the index, which therefore could not find the best of many matches.
 
 /// Replaces `out` with a tsvector, less its length word. It does not call the server.
 void write_tsvector(std::string& out, std::span<const catalog::Word> words);
@@ -20,7 +21,7 @@ void read_tsvector(Datum tsvector, std::vector<catalog::Word>& words);
 
 /// A tsquery[] of which a row matches any if it matches `query`. The index tests a whole tsquery
 /// for each row that it finds, so a long list of alternatives is split.
-Datum tsqueries_datum(const catalog::WordQuery& query);
+Datum tsqueries_datum(const catalog::WordQuery& query, const catalog::Grades& in_use);
 
 /// For set_decomposer().
 std::u32string decompose(char32_t code);

@@ -17,7 +17,8 @@ class Judge {
  public:
   using Subjects = std::vector<Subject*>;
 
-  explicit Judge(catalog::Session& session) : session_(session) {}
+  Judge(catalog::Session& session, catalog::MarkReader::Terms terms)
+      : session_(session), terms_(terms) {}
 
   /// Those that satisfy it, in the same order. It reads the store a few times per test at most.
   Subjects filter(const Condition& condition, Subjects subjects);
@@ -29,6 +30,7 @@ class Judge {
   Subjects filter_through(const Through& test, Subjects subjects);
 
   catalog::Session& session_;
+  catalog::MarkReader::Terms terms_;
   Arena arena_;
   catalog::MarkReader marks_{session_, arena_};
 };

@@ -16,6 +16,10 @@ using VertexVisitor = std::function<bool(std::span<const graph::VertexId>)>;
 /// and name some that do not qualify or are gone, so each must be checked.
 using Listing = std::function<bool(const VertexVisitor&)>;
 
+/// The first points into `vertices`.
+Listing listing_of(std::span<const graph::VertexId> vertices);
+Listing listing_that_keeps(std::vector<graph::VertexId> vertices);
+
 Listing holders_of(catalog::Session& session, std::span<const types::Type* const> tags);
 Listing assignees_of(catalog::Session& session, std::span<const graph::VertexId> terms);
 

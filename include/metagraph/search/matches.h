@@ -10,6 +10,8 @@ namespace metagraph::search {
 /// Returns false to stop. The subject is valid only during the call.
 using MatchVisitor = std::function<bool(const Subject&)>;
 
+struct Sources;
+
 /// What a caller needs of each match.
 struct Demands {
   Demands(Depth least) : depth(least) {}  // NOLINT(google-explicit-constructor)
@@ -20,6 +22,8 @@ struct Demands {
   /// If set and false for a candidate that would have to be read, that is passed over. It has its
   /// row, or nothing but its vertex.
   std::function<bool(const Subject&)> is_wanted;
+  /// If set, the matches that are not among these may be passed over. They must have a query.
+  const Sources* within = nullptr;
 };
 
 /// Visits each match once. The order means nothing, but is the same while the tenant is. It reads

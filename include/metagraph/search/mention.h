@@ -33,18 +33,19 @@ class Mention {
   Score marks_score(const Subject& subject) const;
   Score score(const Subject& subject) const;
 
-  /// How many of a name's letters it accounts for.
-  std::size_t letters_in(const FoldedText& name) const;
-
-  /// What the row of every entity with an own_score() satisfies. None if an index cannot help.
-  std::optional<catalog::WordQuery> query() const;
+  /// What the row of every entity with an own_score() above `score` satisfies. None if an index
+  /// cannot help.
+  std::optional<catalog::WordQuery> query(double score = 0) const;
+  double best_marks_score() const { return best_mark_; }
+  bool needs_terms() const { return !terms_.empty(); }
   /// Includes every entity with a marks_score().
   std::span<const graph::VertexId> marked() const { return marked_.ids(); }
 
  private:
   void find_tags(catalog::Session& session);
   void find_terms(catalog::Session& session);
-  double score_in(std::string_view text, int weight) const;
+  double score_in(const catalog::WeightedText& text) const;
+  double typo_score(const Subject& subject) const;
   Score row_score(const Subject& subject) const;
 
   Phrase phrase_;

@@ -27,6 +27,7 @@ struct Query {
   std::optional<Order> order;
   /// Without an order, the best come first. Without either, and if it neither counts nor resumes,
   /// the search ends as soon as the page is full.
+  /// Among very many of equal rank, only a query that counts takes them in order of vertices.
   std::shared_ptr<const Ranking> ranking;
   std::optional<Place> after;
   std::int64_t offset = 0;

@@ -13,6 +13,8 @@ namespace metagraph::search {
 /// What a word that merely starts with the searched one counts, where the word itself counts 1.
 constexpr double kPrefixScore = 0.6;
 
+constexpr double kBestScore = double{catalog::kBestGrade} / catalog::kGradesPerWeight;
+
 /// A text has it if it has its words in that order, with nothing between them.
 class Phrase {
  public:
@@ -28,16 +30,17 @@ class Phrase {
   bool empty() const { return steps_.empty(); }
   const std::string& letters() const { return letters_; }
 
-  /// 0 if the text lacks it, and at most 1. The time is at most the product of their lengths.
-  double score_in(const FoldedText& text) const;
+  /// The least of its words' grades, as a weight, or 0 if the text lacks it. `folded` is that of
+  /// `text`. The time is at most the product of their lengths.
+  double score_in(const catalog::WeightedText& text, const FoldedText& folded) const;
 
-  /// No text of a row with these words has a greater score times weight.
+  /// No text of a row with these words has a greater score.
   double best_score(std::span<const catalog::Word> words) const;
   /// Whether best_score() is always reached, because there is no order of words to check.
   bool is_one_word() const { return is_one_word_; }
 
-  /// What every row that has it and all its words satisfies. None if an index cannot help.
-  std::optional<catalog::WordQuery> query() const;
+  /// What every row with a best_score() above `score` satisfies. None if an index cannot help.
+  std::optional<catalog::WordQuery> query(double score = 0) const;
 
  private:
   struct WordTest {
@@ -46,7 +49,8 @@ class Phrase {
     bool open_end = false;
     double score_if_longer = 1;
 
-    double score(std::string_view word) const;
+    double score(const catalog::Word& word) const;
+    catalog::WordQuery query(double score) const;
   };
   // "customerEmail" may be stored as one word or as two.
   using Spelling = std::vector<WordTest>;
@@ -61,7 +65,7 @@ class Phrase {
   void add_run(const FoldedText& text, FoldedText::Run run, bool open_start, bool open_end);
   bool is_spelt_in(const FoldedText& text) const;
   template <typename Score>
-  double combined(double greatest, Score score) const;
+  double combined(Score score) const;
 
   std::string letters_;
   std::vector<Run> runs_;

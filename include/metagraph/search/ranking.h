@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "metagraph/search/mention.h"
+#include "metagraph/search/sources.h"
 
 namespace metagraph::search {
 
@@ -11,13 +12,18 @@ class Ranking {
  public:
   Ranking(std::string_view text, std::vector<std::shared_ptr<const Mention>> wanted);
 
-  /// The mean of the terms' scores, which is at most 10, and a bonus: up to 1 for the share of the
-  /// name that they cover, 10 more if the text spells the name, and 20 if it is the name or the
-  /// qualified name.
+  /// The mean of the terms' scores, which is below 11; with 11 more if the text spells the name, or
+  /// 22 if it is the name or the qualified name.
   Score rank(const Subject& subject) const;
+
+  /// Where every entity is that ranks above this one, which must be read in full. None if an index
+  /// cannot help.
+  std::optional<Sources> above(catalog::Session& session, const Subject& subject) const;
 
  private:
   double bonus(const Subject& subject, bool has_own_words) const;
+  void add_exact(catalog::Session& session, std::vector<catalog::WordQuery>& any,
+                 Sources& sources) const;
 
   std::string text_;
   std::string letters_;

@@ -15,8 +15,8 @@ class Typo {
   /// None for a run of fewer than three letters, which is near too much, or for an unspaced one.
   static std::optional<Typo> of(const FoldedText& text, FoldedText::Run run);
 
-  /// Whether it is near a word of the name, or near several in a row.
-  bool is_near(const FoldedText& name) const;
+  /// The size of a word of the name that it is near, or of several in a row. 0 if there is none.
+  std::size_t nearest_size(const FoldedText& name) const;
 
   /// The rows in which to look.
   const catalog::WordQuery& query() const { return query_; }
