@@ -46,7 +46,7 @@ class Scan {
   using Evaluated = std::vector<std::pair<const Column*, catalog::Restriction>>;
 
   Evaluated evaluate() const;
-  void open(catalog::Session& session, Evaluated evaluated);
+  void open(catalog::Session& session, Evaluated& evaluated);
   void read_batch();
   void keep(std::span<const Field> fields);
 
@@ -100,7 +100,7 @@ Scan::Evaluated Scan::evaluate() const {
   return evaluated;
 }
 
-void Scan::open(catalog::Session& session, Evaluated evaluated) {
+void Scan::open(catalog::Session& session, Evaluated& evaluated) {
   catalog::EntitySelection selection{.deleted = table_.deleted};
   const types::Type* type = nullptr;
   if (table_.type != nullptr) {
@@ -141,7 +141,7 @@ void Scan::read_batch() {
   // The values are the caller's SQL, so they are worked out before the session.
   Evaluated evaluated = source_ ? Evaluated() : evaluate();
   reading(tenant_, [&](catalog::Session& session) {
-    if (!source_) open(session, std::move(evaluated));
+    if (!source_) open(session, evaluated);
     source_->read(session, batch_size_, [&](std::span<const Field> fields) { keep(fields); });
   });
   guarded(PopActiveSnapshot);

@@ -27,8 +27,8 @@ struct EntitySelection {
   Deleted deleted = Deleted::Included;  ///< Also for the targets of references.
 };
 
-/// Whether the entities of `type` and its subtypes are found by this attribute without a scan.
-bool can_start_from(const types::Type& type, std::string_view attribute);
+/// Whether the entities of `type` and its subtypes are found by an attribute without a scan.
+bool can_start_from(const types::Type& type, std::string_view name);
 
 class EntityCursor {
  public:
