@@ -32,6 +32,8 @@ BY_OWNER = """
     SELECT * FROM metagraph.search(NULL, 'DataSet', max_rows => 25,
                                    filters => jsonb_build_object('owner', %s::text))"""
 THEIRS_BY_OWNER = f"SELECT {HEADER} FROM entity WHERE attributes ->> 'owner' = %s LIMIT 25"
+BY_TYPE = BY_OWNER.replace("DataSet", "hive_column").replace("owner", "type")
+THEIRS_BY_TYPE = THEIRS_BY_OWNER.replace("owner", "type")
 COUNTED = "SELECT metagraph.basic_search(%s::jsonb)"
 SUGGEST = "SELECT * FROM metagraph.suggest(%s)"
 
@@ -128,6 +130,9 @@ def searches(rivals: Rivals, tables: int, numbers: Sequence[int]) -> Iterator[Li
     owners = [f"team{number // TABLES_PER_OWNER}" for number in numbers]
     what = "25 of 500 by an indexed attribute"
     yield timed(rivals, what, (BY_OWNER, THEIRS_BY_OWNER), alike(owners), 25, 5)
+
+    what = f"25 of {19 * tables:,} by an indexed attribute"
+    yield timed(rivals, what, (BY_TYPE, THEIRS_BY_TYPE), alike(["string"] * 101), 25, 5)
 
     by_owner = [{"typeName": "DataSet", "entityFilters": {"owner": each}} for each in owners]
     for name, requests in [("tag", [{"classification": "Reviewed"}] * 101), ("owner", by_owner)]:

@@ -131,8 +131,8 @@ Migration compare(const Type& before, const Type& after, const types::Registry& 
 // The values that keep attributes from becoming unique, with the entities that share each.
 class Duplicates {
  public:
-  void add(const Type& type, const Attribute& attribute, std::string value, const Record& first,
-           const Record& other) {
+  void add(const Type& type, const Attribute& attribute, std::string_view value,
+           const Record& first, const Record& other) {
     ++count_;
     std::string place =
         cat("attribute ", in_quotes(attribute.name()), " of ", type.name(), ": ", value);

@@ -40,6 +40,7 @@ METAGRAPH_FUNCTION(search) {
     const auto select = [&] {
       search::Query query = search::compile(session, criteria);
       query.limit = limit;
+      query.is_only_page = true;
       return search::select(session, query, call.arena());
     };
 

@@ -42,8 +42,7 @@ constexpr const char* kScanMatching = "SELECT * FROM {} WHERE words @@ ANY ($1)"
 
 constexpr double kSampleBytes = 4 << 20;
 constexpr const char* kSize = "SELECT pg_relation_size($1::regclass)";
-constexpr const char* kScanSample =
-    "SELECT * FROM {} TABLESAMPLE SYSTEM ($2) REPEATABLE (0) WHERE words @@ ANY ($1)";
+constexpr const char* kScanSample = "SELECT * FROM {} TABLESAMPLE SYSTEM ($1) REPEATABLE (0)";
 
 std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(type); }
 
@@ -144,7 +143,7 @@ void TableDirectory::scan_matching(const catalog::WordQuery& query, const RowVis
   scan(kScanMatching, {{TSQUERYARRAYOID, tsqueries_datum(query, grades_())}}, Columns::All, visit);
 }
 
-double TableDirectory::scan_sample(const catalog::WordQuery& query, const RowVisitor& visit) {
+double TableDirectory::scan_sample(const RowVisitor& visit) {
   double share = 1;
   statements_.run(kSize, table_, reading_, {text_argument(table_)},
                   [&](const Datum* values, const bool*) {
@@ -153,8 +152,7 @@ double TableDirectory::scan_sample(const catalog::WordQuery& query, const RowVis
                   });
   if (share == 1) return share;
   const Argument percent{FLOAT4OID, Float4GetDatum(static_cast<float>(100 * share))};
-  scan(kScanSample, {{TSQUERYARRAYOID, tsqueries_datum(query, grades_())}, percent}, Columns::All,
-       visit);
+  scan(kScanSample, {percent}, Columns::All, visit);
   return share;
 }
 

@@ -21,7 +21,7 @@ using types::Kind;
 
 bool comes_before(Bytes a, Bytes b) {
   checkpoint();
-  return compare_values(a, b) < 0;
+  return std::is_lt(compare_values(a, b));
 }
 
 bool needs_text(const Field& field, Operator op) {
@@ -170,15 +170,15 @@ bool member_passes(const Comparison& comparison, Operator op, Bytes member) {
   using Text = std::string_view;
   switch (op) {
     case Operator::Less:
-      return order(0) < 0;
+      return std::is_lt(order(0));
     case Operator::Greater:
-      return order(0) > 0;
+      return std::is_gt(order(0));
     case Operator::LessOrEqual:
-      return order(0) <= 0;
+      return std::is_lteq(order(0));
     case Operator::GreaterOrEqual:
-      return order(0) >= 0;
+      return std::is_gteq(order(0));
     case Operator::Between:
-      return order(0) >= 0 && order(1) <= 0;
+      return std::is_gteq(order(0)) && std::is_lteq(order(1));
     case Operator::StartsWith:
       return any_text([](Text text, Text start) { return text.starts_with(start); });
     case Operator::EndsWith:
@@ -210,7 +210,8 @@ bool contains_all(const Comparison& comparison, Bytes value) {
     if (comparison.field.is_scalar()) {
       return has_part(StoredValue(value).string(), StoredValue(operand).string());
     }
-    return any_member(value, [&](Bytes member) { return compare_values(member, operand) == 0; });
+    return any_member(value,
+                      [&](Bytes member) { return std::is_eq(compare_values(member, operand)); });
   });
 }
 

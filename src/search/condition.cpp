@@ -22,8 +22,6 @@ std::vector<const Type*> types_of(const types::Registry& types, types::Category 
 
 }  // namespace
 
-std::vector<const Type*> family_of(const Type& type) { return type.family(); }
-
 std::vector<const Type*> public_entity_types(const types::Registry& types) {
   return types_of(types, types::Category::Entity);
 }

@@ -91,7 +91,7 @@ class Planner {
     } else if (tag_called(name) != nullptr) {
       require(Tagged{{type}});
     } else {
-      require(OfType{family_of(*type)});
+      require(OfType{type->family()});
       scope_.narrow(*type);
     }
     scope_.add_source(name, tag_called(name));

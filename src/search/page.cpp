@@ -35,6 +35,7 @@ class Leaders {
   bool is_sorted() const { return query_.order || query_.ranking || query_.counts || query_.after; }
   bool is_full() const { return hits_.size() == capacity_; }
 
+  void clear() { hits_.clear(); }
   const Hit& last() const { return hits_.front(); }
 
   void add(const Subject& subject) {
@@ -97,8 +98,8 @@ class Leaders {
     if (key.empty() != other_key.empty()) return other_key.empty();
     const auto order =
         key == other_key ? std::weak_ordering::equivalent : compare_values(key, other_key);
-    if (order == 0) return vertex < other;
-    return (order < 0) != (query_.order && query_.order->descending);
+    if (std::is_eq(order)) return vertex < other;
+    return std::is_lt(order) != (query_.order && query_.order->descending);
   }
 
   struct ByOrder {
@@ -118,6 +119,25 @@ class Leaders {
   std::optional<VertexId> ranked_;
   Score last_rank_;
 };
+
+// The index lists all the rows of a value before it gives the first. If very many entities have
+// it, the first rows of the types fill the page sooner. Returns whether they did.
+bool fill_from_first_rows(catalog::Session& session, const Query& query, Leaders& leaders) {
+  const types::Registry& types = session.types();
+  std::vector<graph::Symbol> symbols;
+  for (const types::Type* type : possible_types(types, query.where))
+    symbols.push_back(type->symbol);
+  std::int64_t left = kManyMatches;
+  session.directory().scan_types(
+      symbols, catalog::Directory::Columns::All, [&](const catalog::DirectoryRow& row) {
+        const Subject subject{row.vertex, &types.at(row.type), &row};
+        const std::optional<bool> matches = verdict(query.where, subject, types);
+        if (matches == true) leaders.add(subject);
+        return matches && !leaders.is_full() && --left > 0;
+      });
+  if (!leaders.is_full()) leaders.clear();
+  return leaders.is_full();
+}
 
 // Finds the best of a text's matches without reading them all. Ties go to those that it met.
 void find_best(catalog::Session& session, const Query& query, Demands demands, Leaders& leaders) {
@@ -165,7 +185,8 @@ Page select(catalog::Session& session, const Query& query, Arena& arena) {
   std::int64_t count = 0;
   if (query.ranking && !query.order && !query.counts) {
     find_best(session, query, demands, leaders);
-  } else {
+  } else if (leaders.is_sorted() || !query.is_only_page ||
+             !fill_from_first_rows(session, query, leaders)) {
     if (!query.counts)
       demands.is_wanted = [&](const Subject& each) { return leaders.could_lead(each); };
     for_each_match(session, query.where, demands, [&](const Subject& each) {

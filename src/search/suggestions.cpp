@@ -139,12 +139,13 @@ Suggestions suggest(catalog::Session& session, std::string_view prefix, std::str
                     std::size_t most) {
   check_search_text(prefix);
   attribute = attribute_called(session.types(), attribute);
-  const std::optional<catalog::WordQuery> query = Phrase(prefix, {.open_end = true}).query();
+  const Phrase start(prefix, {.open_end = true});
+  const std::optional<catalog::WordQuery> query = start.query();
   if (!query) return {};
 
   Counter sample(session, prefix, attribute);
   const double share = session.directory().scan_sample(
-      *query, [&](const DirectoryRow& row) { return sample.add(row); });
+      [&](const DirectoryRow& row) { return start.best_score(row.words) == 0 || sample.add(row); });
   if (sample.rows() >= kLeastSampled &&
       static_cast<double>(sample.rows()) > kMostRowsToCount * share) {
     return sample.finish(most, share);

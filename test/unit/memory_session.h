@@ -70,9 +70,7 @@ class MemoryDirectory final : public catalog::Directory {
     }
   }
 
-  double scan_sample(const catalog::WordQuery& /*query*/, const RowVisitor& /*visit*/) override {
-    return 1;
-  }
+  double scan_sample(const RowVisitor& /*visit*/) override { return 1; }
 
  private:
   static bool matches(const catalog::DirectoryRow& row, const catalog::WordQuery& query) {

@@ -84,9 +84,9 @@ class Directory {
   /// Visits the rows that match, in bounded memory, in an order that only writes change.
   virtual void scan_matching(const WordQuery& query, const RowVisitor& visit) = 0;
 
-  /// The same among a fixed sample of some ten thousand rows, which it finds without the index.
-  /// Returns the share of all rows that the sample is. If that is 1, it has visited none.
-  virtual double scan_sample(const WordQuery& query, const RowVisitor& visit) = 0;
+  /// Visits a fixed sample of some ten thousand rows, and returns the share of all that those are.
+  /// If that is 1, it has visited none.
+  virtual double scan_sample(const RowVisitor& visit) = 0;
 
   /// The indexes of those of `rows` that it does not have exactly so.
   virtual std::vector<std::size_t> lacking(std::span<const DirectoryRow> rows) = 0;

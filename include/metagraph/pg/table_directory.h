@@ -23,7 +23,7 @@ class TableDirectory final : public catalog::Directory {
   void scan_types(std::span<const graph::Symbol> types, Columns columns,
                   const RowVisitor& visit) override;
   void scan_matching(const catalog::WordQuery& query, const RowVisitor& visit) override;
-  double scan_sample(const catalog::WordQuery& query, const RowVisitor& visit) override;
+  double scan_sample(const RowVisitor& visit) override;
   std::vector<std::size_t> lacking(std::span<const catalog::DirectoryRow> rows) override;
 
  private:

@@ -76,10 +76,7 @@ inline Inner inner(Condition condition) {
   return std::make_shared<const Condition>(std::move(condition));
 }
 
-/// A type and its descendants, in order of their addresses.
-std::vector<const types::Type*> family_of(const types::Type& type);
-
-/// In the same order. The entity types leave out the internal ones.
+/// In order of their addresses. The entity types leave out the internal ones.
 std::vector<const types::Type*> public_entity_types(const types::Registry& types);
 std::vector<const types::Type*> tag_types(const types::Registry& types);
 

@@ -33,6 +33,8 @@ struct Query {
   std::int64_t offset = 0;
   std::int64_t limit = INT64_MAX;
   bool counts = false;
+  /// Whether no other page of it will be asked for, so that any matches will do if it has no order.
+  bool is_only_page = false;
   /// If it counts: sees every match, read at least to its row.
   std::function<void(const Subject&)> tally;
 };
