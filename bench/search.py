@@ -12,10 +12,11 @@ from bench.rivals import Rivals, Seconds, expect, medians
 from bench.workload import Entity
 
 # Two of the nineteen have "email", so a tenth of all entities do.
-COLUMN_NAMES = (
-    "id created_at updated_at status amount currency country city region channel product_code "
-    "quantity discount firstName lastName phone_number postal_code customer_email billingEmail"
-).split()
+COLUMN_NAMES = [
+    *("id", "created_at", "updated_at", "status", "amount", "currency", "country", "city"),
+    *("region", "channel", "product_code", "quantity", "discount", "firstName", "lastName"),
+    *("phone_number", "postal_code", "customer_email", "billingEmail"),
+]
 TABLE_KINDS = ["daily", "raw", "clean", "history", "summary"]
 TABLES_PER_OWNER = 25
 TABLES_PER_LOAD = 5000
@@ -26,6 +27,7 @@ THEIRS_BY_WORD = f"""
     SELECT {HEADER}, ts_rank(words, query) AS rank
     FROM entity, to_tsquery('simple', %s || ':*') query
     WHERE words @@ query AND status = 'ACTIVE' ORDER BY rank DESC, id LIMIT 25"""
+NEAR = "SELECT * FROM metagraph.search(%s, max_rows => 1) WHERE is_near_match"
 BY_TAG = "SELECT * FROM metagraph.search(tag => %s, max_rows => 25)"
 THEIRS_BY_TAG = f"SELECT {HEADER} FROM entity_tag JOIN entity USING (id) WHERE tag = %s LIMIT 25"
 BY_OWNER = """
@@ -98,7 +100,7 @@ def timed(
     queries: tuple[str, str | None],
     arguments: Sequence[tuple[object, object]],
     rows: int,
-    target_ms: int,
+    target_ms: int | None,
 ) -> Line:
     """The median over pairs of our argument and theirs."""
     ours, theirs = queries
@@ -112,6 +114,8 @@ def timed(
         ]
     )
     baseline = milliseconds(times.theirs) if theirs else ""
+    if target_ms is None:
+        return Line(what, milliseconds(times.ours), baseline)
     met = 1000 * times.ours <= target_ms
     return Line(what, milliseconds(times.ours), baseline, "", f"{target_ms} ms", met)
 
@@ -125,6 +129,10 @@ def searches(rivals: Rivals, tables: int, numbers: Sequence[int]) -> Iterator[Li
     yield timed(rivals, "Top 25 of 100 for a word", (BY_WORD, THEIRS_BY_WORD), words, 25, 5)
     what = f"Top 25 of {2 * tables:,} for a word"
     yield timed(rivals, what, (BY_WORD, THEIRS_BY_WORD), alike(["email"] * 21), 25, 150)
+    typos = [subject(number // len(TABLE_KINDS))[1:] for number in numbers]
+    yield timed(rivals, "A word with a typo", (NEAR, None), alike(typos), 1, None)
+    nothing = alike(["quarterly revenue forecast report"] * 21)
+    yield timed(rivals, "Four words that find nothing", (BY_WORD, None), nothing, 0, None)
     what = f"25 of {tables:,} by tag"
     yield timed(rivals, what, (BY_TAG, THEIRS_BY_TAG), alike(["PII"] * 101), 25, 5)
     owners = [f"team{number // TABLES_PER_OWNER}" for number in numbers]
@@ -134,8 +142,11 @@ def searches(rivals: Rivals, tables: int, numbers: Sequence[int]) -> Iterator[Li
     what = f"25 of {19 * tables:,} by an indexed attribute"
     yield timed(rivals, what, (BY_TYPE, THEIRS_BY_TYPE), alike(["string"] * 101), 25, 5)
 
-    by_owner = [{"typeName": "DataSet", "entityFilters": {"owner": each}} for each in owners]
-    for name, requests in [("tag", [{"classification": "Reviewed"}] * 101), ("owner", by_owner)]:
+    by_tag: list[Entity] = [{"classification": "Reviewed"}] * 101
+    by_owner: list[Entity] = [
+        {"typeName": "DataSet", "entityFilters": {"owner": each}} for each in owners
+    ]
+    for name, requests in [("tag", by_tag), ("owner", by_owner)]:
         texts = [json.dumps(each | {"limit": 25, "sortBy": "name"}) for each in requests]
         expect("the count", rivals.value(COUNTED, texts[0])["approximateCount"], 500)
         what = f"`basic_search`: 25 of 500 by {name}, sorted and counted"

@@ -64,7 +64,7 @@ SELECT concat_ws(' ', a, o, v, '->', pg_temp.hits(basic_search(pg_temp.test(a, o
   ('name', 'BEGINS_WITH', 'order'), ('name', 'endsWith', 'ers'), ('name', 'contains', 'der'),
   ('comment', 'not_contains', 'a'), ('name', 'like', 'o*s'), ('name', 'like', 'ol?'), ('name', 'like', 'tom'),
   ('comment', 'isNull', NULL), ('comment', 'notNull', NULL), ('comment', 'notEmpty', NULL),
-  ('name', 'in', 'old, orders'), ('comment', 'in', '["a, b"]'), ('retention', 'in', '[7,8]'),
+  ('name', 'in', 'old, orders'), ('comment', 'in', '["a, b"]'), ('name', 'in', ' [ "old", "orders" ]'), ('retention', 'in', '[7,8]'),
   ('aliases', 'contains', 'o'), ('aliases', 'contains', 'bestell'), ('aliases', 'containsAll', 'o,bestellungen'),
   ('aliases', 'containsAny', 'x,bestellungen'), ('name', 'containsAll', 'item,ord'),
   ('parameters', 'contains', 'format=orc'), ('temporary', '=', 'true'),
@@ -127,10 +127,13 @@ SELECT pg_temp.refusal(format('SELECT basic_search(%L)', request)) FROM unnest(A
   pg_temp.test('name', 'near', 'x'), pg_temp.test('', '=', 'x'), pg_temp.test('name', '=', ''),
   pg_temp.test('retention', '=', 'soon'), pg_temp.test('retention', 'startsWith', '1'),
   pg_temp.test('createTime', 'timerange', 'SOON'), pg_temp.test('db', '=', 'sales'),
+  '{"classification": "_NOT_CLASSIFIED", "tagFilters": {"level": 1}}', '{"classification": "*", "tagFilters": {"level": 1}}',
+  pg_temp.test('name', 'in', '["a'), pg_temp.test('name', 'containsAll', ','), pg_temp.test('name', '=', repeat('a', 3000000)),
   pg_temp.test('name', 'in', repeat('a,', 10001))]::text[]) request;
 SELECT regexp_replace(pg_temp.refusal(format('SELECT basic_search(%L)', jsonb_build_object('typeName', 'hive_db', 'marker',
   basic_search('{"typeName": "hive_table", "limit": 1, "marker": "*"}')->'nextMarker'))), '"\w+"', '...');
 SELECT pg_temp.refusals($$attribute_search('{"typeName": "DataSet"}')$$, $$full_text_search('{}')$$,
+  $$attribute_search('{"attrValuePrefix": "a"}')$$,
   $$related_search('{"relation": "db"}')$$, $$related_search('{"guid": "x", "relation": "db"}')$$,
   $$related_search(jsonb_build_object('guid', pg_temp.id('orders'), 'relation', 'name'))$$,
   $$relationship_search('{"relationshipName": "hive_table"}')$$);

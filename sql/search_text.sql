@@ -42,6 +42,11 @@ SELECT pg_temp.finds('"customer email"', '"email customer"', '"of each"', '"cust
                      '(lodz OR customer) NOT (email OR archive)', 'lodz OR customer orders',
                      '*mail', 'cust*archive', 'c?stomer_o*', '*stome*ord*', 'em?il*', '"c*r"');
 SELECT (SELECT count(*) FROM search('*')), (SELECT count(*) FROM search('NOT customer'));
+-- Numbers, and what word processors make of quotes and spaces.
+SELECT pg_temp.add('invoices2024');
+SELECT pg_temp.finds('2024', 'invoices 2024', 'invoices_2024', 'invoices20', '“customer email”', '「of each」',
+                     'customer -„customer email“', U&'email\00A0cust', U&'lodz\202FOR\00A0strasse');
+SELECT name, rank > 22 FROM search(U&'\FEFFemail\00A0', max_rows => 1);
 -- What cannot be an operator is a word.
 SELECT pg_temp.finds('OR', 'lodz AND', '(lodz', 'lodz)', '"customer orders', 'NOT', '()');
 SELECT count(*) FROM search(NULL) UNION ALL SELECT count(*) FROM search('  ');
@@ -50,6 +55,7 @@ SELECT count(*) FROM search(NULL) UNION ALL SELECT count(*) FROM search('  ');
 SELECT pg_temp.finds('contakts', 'xontacts', 'ontacts', 'conntacts', 'cnotacts', 'emial',
                      'customer_ordres', 'customerEmial', 'customerorders', 'закозы', 'kontakts',
                      'customer arhive', 'qz');
+SELECT count(*) FROM search(repeat('zq_', 1300)) UNION ALL SELECT count(*) FROM search(repeat('ﷺ', 4000));
 
 -- Quotes, backslashes and SQL stay text.
 SELECT count(pg_temp.add(name, jsonb_build_object('owner', name))) FROM unnest(ARRAY[
@@ -58,6 +64,7 @@ SELECT count(pg_temp.add(name, jsonb_build_object('owner', name))) FROM unnest(A
 SELECT name, (SELECT s.name FROM search(e.name) s LIMIT 1) = name AS first,
        (SELECT count(*) FROM search(filters => jsonb_build_object('owner', name)))
 FROM entities e WHERE attributes->>'owner' = name ORDER BY name COLLATE "C";
+SELECT DISTINCT rank FROM search('*');
 SELECT pg_temp.finds('brien', $$temp\new$$, 'drop table', '%', $$\$$, $$'$$);
 
 -- Weights: name 10, description 9, an attribute's own, others 3, the type's name 1.

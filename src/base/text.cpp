@@ -61,6 +61,27 @@ std::string utf8_of(char32_t code) {
   return out;
 }
 
+bool is_blank(char32_t code) {
+  return (code >= 0x2000 && code <= 0x200B) ||
+         std::u32string_view(U" \t\n\v\f\r\u0085\u00A0\u2028\u2029\u202F\u205F\u3000\uFEFF")
+                 .find(code) != std::u32string_view::npos;
+}
+
+std::string_view past_blanks(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty() && is_blank(pop_code_point(rest));) text = rest;
+  return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text = past_blanks(text);
+  while (!text.empty()) {
+    const std::string_view front = utf8_prefix(text, text.size() - 1);
+    if (!past_blanks(text.substr(front.size())).empty()) break;
+    text = front;
+  }
+  return text;
+}
+
 std::string_view utf8_prefix(std::string_view text, std::size_t most_bytes) {
   if (text.size() <= most_bytes) return text;
   while (most_bytes > 0 && is_continuation(text[most_bytes])) --most_bytes;

@@ -103,7 +103,7 @@ FoldedText& FoldedText::assign(std::string_view text) {
     if (lower >= 'a' && lower <= 'z') {
       add({&lower, 1}, c == lower ? Class::Lower : Class::Upper);
     } else if (c >= '0' && c <= '9') {
-      add({&c, 1}, Class::Caseless);
+      add({&c, 1}, Class::Digit);
     } else {
       last_class_ = Class::Separator;
     }
@@ -120,7 +120,8 @@ void FoldedText::add_other(char32_t code) {
     return;
   }
   const auto lower = static_cast<char32_t>(unicode().tolower(wide));
-  const Class kind = lower != code                                ? Class::Upper
+  const Class kind = code >= U'0' && code <= U'9'                 ? Class::Digit
+                     : lower != code                              ? Class::Upper
                      : unicode().is(std::ctype_base::lower, wide) ? Class::Lower
                                                                   : Class::Caseless;
   const auto* plain = std::ranges::find(kPlainForms, lower, [](auto& each) { return each.first; });
@@ -128,15 +129,20 @@ void FoldedText::add_other(char32_t code) {
 }
 
 inline void FoldedText::add(std::string_view letter, Class kind) {
+  // As in "fy2024" and "2024orders", but not "s3" or "10x".
+  const bool switches = (kind == Class::Digit) != (last_class_ == Class::Digit);
+  const bool parts_digits = switches && stretch_ >= (kind == Class::Digit ? 2 : 4);
   Gap gap = Gap::None;
   if (last_class_ == Class::Separator ||
       (kind == Class::Unspaced) != (last_class_ == Class::Unspaced)) {
     gap = Gap::Hard;
-  } else if (kind == Class::Unspaced || (kind == Class::Upper && last_class_ != Class::Upper)) {
+  } else if (kind == Class::Unspaced || (kind == Class::Upper && last_class_ != Class::Upper) ||
+             parts_digits) {
     gap = Gap::Soft;
   } else if (kind == Class::Lower && last_class_ == Class::Upper) {
     gaps_[last_start_] = std::max(gaps_[last_start_], Gap::Soft);  // As in "HTTPServer".
   }
+  stretch_ = switches || gap != Gap::None ? 1 : stretch_ + 1;
   last_class_ = kind;
   last_start_ = letters_.size();
   for (const char byte : letter) {

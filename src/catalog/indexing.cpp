@@ -43,7 +43,8 @@ std::size_t compact(std::vector<Word>& words) {
     const int order = a.text.compare(b.text);
     return order != 0 ? order < 0 : a.grade > b.grade;
   });
-  words.erase(std::ranges::unique(words, {}, &Word::text).begin(), words.end());
+  const auto same_text = [](const Word& a, const Word& b) { return a.text == b.text; };
+  words.erase(std::unique(words.begin(), words.end(), same_text), words.end());
   std::ranges::sort(words);
   std::size_t size = 0;
   for (const Word& word : words) size += word.text.size() + kWordOverhead;

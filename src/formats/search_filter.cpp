@@ -19,6 +19,7 @@ using types::Type;
 
 constexpr std::size_t kMostTests = 1000;
 constexpr std::size_t kMostValues = 10'000;
+constexpr std::size_t kMostBytes = std::size_t{2} << 20U;
 
 enum class Operands : std::uint8_t { None, One, List, Range };
 
@@ -80,6 +81,12 @@ std::size_t count_tests(json::Value filter) {
   return count;
 }
 
+[[noreturn]] void throw_no_value(std::string_view attribute) {
+  throw Error(Code::FilterNeedsValue,
+              cat("the filter on attribute ", in_quotes(attribute), " has no attributeValue"),
+              "To find what is not set, use the operator isNull.");
+}
+
 class FilterReader {
  public:
   explicit FilterReader(catalog::Session& session) : session_(session), types_(session.types()) {}
@@ -120,16 +127,14 @@ class FilterReader {
                       " is not an operator"),
                   cat("The operators are ", names, '.'));
     }
-    if (search::trimmed(name).empty()) {
+    if (trimmed(name).empty()) {
       throw Error(Code::FilterNeedsAttribute,
                   cat("the filter ", json::excerpt(filter), " has no attributeName"));
     }
     const json::Value value = filter["attributeValue"];
     if (spelling->operands != Operands::None &&
         (value.is_null() || (value.is_string() && value.text().empty()))) {
-      throw Error(Code::FilterNeedsValue,
-                  cat("the filter on attribute ", in_quotes(name), " has no attributeValue"),
-                  "To find what is not set, use the operator isNull.");
+      throw_no_value(name);
     }
     return test(owner, name, *spelling, value);
   }
@@ -182,17 +187,24 @@ class FilterReader {
 
   // An array, the text of one, or values with commas between.
   std::vector<std::string_view> list_of(std::string_view name, json::Value value) {
-    if (value.text().starts_with("[\"")) value = json::parse(value.text(), arena_);
+    if (const std::string_view text = trimmed(value.text());
+        text.starts_with('[') && past_blanks(text.substr(1)).starts_with('"')) {
+      try {
+        value = json::parse(text, arena_);
+      } catch (const Error& error) {
+        throw error.within(cat("attribute ", in_quotes(name)));
+      }
+    }
     std::vector<std::string_view> list;
     for (const json::Value each : value.elements()) list.push_back(text_of(name, each));
     if (!value.is_array()) {
-      std::string_view text = text_of(name, value);
+      std::string_view text = trimmed(text_of(name, value));
       if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
       list = search::comma_separated(text);
+      if (list.empty()) throw_no_value(name);
     }
-    if (list.size() > kMostValues) {
-      throw Error(Code::LimitExceeded, cat("the filter on attribute ", in_quotes(name),
-                                           " has more than ", kMostValues, " values"));
+    if ((values_ += list.size()) > kMostValues) {
+      throw Error(Code::LimitExceeded, cat("the filter has more than ", kMostValues, " values"));
     }
     return list;
   }
@@ -208,6 +220,7 @@ class FilterReader {
   catalog::Session& session_;
   const types::Registry& types_;
   Arena arena_;
+  std::size_t values_ = 0;
 };
 
 }  // namespace
@@ -218,6 +231,9 @@ search::Filter read_filter(json::Value filter, catalog::Session& session) {
   if (tests > kMostTests) {
     throw Error(Code::LimitExceeded, cat("the filter has more than ", kMostTests, " tests"),
                 "The operator \"in\" takes many values in one test.");
+  }
+  if (json::dump(filter).size() > kMostBytes) {
+    throw Error(Code::LimitExceeded, cat("the filter is larger than ", kMostBytes >> 20U, " MB"));
   }
   return
       [filter, &session](const Type* owner) { return FilterReader(session).read(filter, owner); };

@@ -13,7 +13,6 @@ namespace metagraph::formats {
 namespace {
 
 using catalog::Session;
-using search::trimmed;
 using types::Type;
 
 bool flag_in(json::Value parameters, std::string_view field, bool otherwise = false) {
@@ -116,6 +115,9 @@ json::Value attribute_search(Session& session, json::Value parameters, Arena& ar
   const std::string_view prefix = text_in(parameters, "attrValuePrefix");
   if (name.empty() && prefix.empty()) {
     throw Error(Code::InvalidParameters, "the search has neither attrName nor attrValuePrefix");
+  }
+  if (text_in(parameters, "typeName").empty()) {
+    throw Error(Code::InvalidParameters, "the search has no typeName");
   }
   if (name.empty()) {
     const Type* type = session.types().find(text_in(parameters, "typeName"));

@@ -68,6 +68,9 @@ std::string Paging::seal(std::string_view place) const {
                             "entityFilters", "tagFilters", "relationshipFilters", "sortBy"}) {
     put_sized(criteria, json::dump(write_filter(parameters_[field], arena)));
   }
+  // A client may send the echoed parameters back, so a default must count as absent.
+  criteria += boolean_in(parameters_, "excludeDeletedEntities") == true ? 'x' : '-';
+  criteria += boolean_in(parameters_, "includeSubClassifications") == false ? 'x' : '-';
   criteria += is_descending(parameters_) ? 'd' : 'a';
   std::string sealed;
   put_ordered(sealed, stable_hash(criteria).low);

@@ -1,6 +1,7 @@
 #include "metagraph/pg/text_search.h"
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
 #include "metagraph/pg/guard.h"
 
 namespace metagraph::pg {
@@ -8,7 +9,10 @@ namespace {
 
 using catalog::WordQuery;
 
+// The index takes a time that grows with the square of a tsquery's length, and cannot be cancelled
+// meanwhile.
 constexpr std::size_t kMostAlternatives = 64;
+constexpr std::size_t kMostLexemes = 160;
 
 // It follows the signs that keys start with.
 constexpr char kGradeZero = '@';
@@ -23,29 +27,13 @@ T get(const char* at) {
   return value;
 }
 
-// With the lexemes that each word may be stored as.
-WordQuery in_lexemes(const WordQuery& query, catalog::Grades in_use) {
+// Without groups of one part or inside others of their kind, and with shares at the words alone.
+WordQuery flattened(const WordQuery& query, catalog::Share least_share) {
   checkpoint();
-  for (catalog::Grade grade = 0; grade <= catalog::kBestGrade; ++grade) {
-    if (grade % catalog::kGradesPerWeight < static_cast<int>(query.least_share))
-      in_use.reset(grade);
-  }
-  if (catalog::is_key(query.text)) return query;
-  std::vector<WordQuery> parts;
-  for (const WordQuery& part : query.parts) parts.push_back(in_lexemes(part, in_use));
-  if (!parts.empty()) return {query.kind, {}, std::move(parts)};
-  for (catalog::Grade grade = query.least_grade; grade <= catalog::kBestGrade; ++grade) {
-    if (in_use[grade]) parts.push_back({query.kind, letter_of(grade) + query.text});
-  }
-  if (parts.empty()) return WordQuery::word(letter_of(catalog::kBestGrade + 1) + query.text);
-  return WordQuery::any(std::move(parts));
-}
-
-// Without groups of one part, and without groups inside others of their kind.
-WordQuery flattened(const WordQuery& query) {
-  WordQuery flat{query.kind, query.text};
+  WordQuery flat{
+      query.kind, query.text, {}, query.least_grade, std::max(query.least_share, least_share)};
   for (const WordQuery& part : query.parts) {
-    WordQuery own = flattened(part);
+    WordQuery own = flattened(part, flat.least_share);
     if (own.kind == flat.kind) {
       std::ranges::move(own.parts, std::back_inserter(flat.parts));
     } else {
@@ -55,24 +43,76 @@ WordQuery flattened(const WordQuery& query) {
   return flat.parts.size() == 1 ? std::move(flat.parts[0]) : std::move(flat);
 }
 
-void put_query(std::string& out, const WordQuery& query);
+// Writes a query as the texts of short tsqueries.
+class QueryWriter {
+ public:
+  struct Text {
+    std::string text;
+    std::size_t lexemes = 0;
+  };
+  using Alternatives = std::vector<Text>;
 
-// In halves, because the server recurses over a chain of operators.
-void put_parts(std::string& out, std::span<const WordQuery> parts, char operation) {
-  if (parts.size() == 1) return put_query(out, parts[0]);
-  put_parts(out += '(', parts.first(parts.size() / 2), operation);
-  put_parts(out += operation, parts.subspan(parts.size() / 2), operation);
-  out += ')';
-}
+  explicit QueryWriter(const catalog::Grades& in_use) : in_use_(in_use) {}
 
-void put_query(std::string& out, const WordQuery& query) {
-  checkpoint();
-  if (query.kind == WordQuery::Kind::All) return put_parts(out, query.parts, '&');
-  if (query.kind == WordQuery::Kind::Any) return put_parts(out, query.parts, '|');
-  out += '\'';
-  for (const char c : query.text) out.append(c == '\'' || c == '\\' ? 2 : 1, c);
-  out += query.kind == WordQuery::Kind::Prefix ? "':*" : "'";
-}
+  Alternatives write(const WordQuery& query) {
+    checkpoint();
+    if (query.kind == WordQuery::Kind::All) return write_all(query.parts);
+    Alternatives any;
+    for (const WordQuery& part : query.parts) {
+      for (const Text& each : write(part)) add(any, each);
+    }
+    if (!query.parts.empty()) return any;
+    if (catalog::is_key(query.text)) return {lexeme("", query)};
+    for (catalog::Grade grade = query.least_grade; grade <= catalog::kBestGrade; ++grade) {
+      if (in_use_[grade] &&
+          grade % catalog::kGradesPerWeight >= static_cast<int>(query.least_share)) {
+        add(any, lexeme(cat(letter_of(grade)), query));
+      }
+    }
+    return any.empty() ? Alternatives{lexeme(cat(letter_of(catalog::kBestGrade + 1)), query)} : any;
+  }
+
+ private:
+  static Text lexeme(std::string_view lead, const WordQuery& word) {
+    std::string out = "'";
+    for (const char c : cat(lead, word.text)) out.append(c == '\'' || c == '\\' ? 2 : 1, c);
+    return {out + (word.kind == WordQuery::Kind::Prefix ? "':*" : "'"), 1};
+  }
+
+  static void add(Alternatives& any, const Text& one) {
+    if (any.empty() || any.back().lexemes + one.lexemes > kMostAlternatives)
+      return any.push_back(one);
+    (any.back().text += '|') += one.text;
+    any.back().lexemes += one.lexemes;
+  }
+
+  // It keeps the short parts that fit, and of the long ones, whose product would be needed, one.
+  Alternatives write_all(std::span<const WordQuery> parts) {
+    Text common;
+    Alternatives shortest;
+    // The end of a path or a qualified name says the most.
+    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+      Alternatives own = write(*part);
+      if (own.size() > 1) {
+        if (shortest.empty() || own.size() < shortest.size()) shortest = std::move(own);
+      } else if (common.lexemes == 0 || common.lexemes + own[0].lexemes <= kMostLexemes) {
+        common = both(common, own[0]);
+      }
+    }
+    if (shortest.empty()) return {common};
+    for (Text& each : shortest) {
+      if (each.lexemes + common.lexemes <= kMostLexemes + kMostAlternatives)
+        each = both(common, each);
+    }
+    return shortest;
+  }
+
+  static Text both(const Text& a, const Text& b) {
+    return {cat(a.text, a.lexemes == 0 ? "(" : "&(", b.text, ')'), a.lexemes + b.lexemes};
+  }
+
+  const catalog::Grades& in_use_;
+};
 
 }  // namespace
 
@@ -105,24 +145,13 @@ void read_tsvector(Datum tsvector, std::vector<catalog::Word>& words) {
 }
 
 Datum tsqueries_datum(const WordQuery& query, const catalog::Grades& in_use) {
-  WordQuery whole = flattened(in_lexemes(query, in_use));
-  if (whole.kind != WordQuery::Kind::All) whole = WordQuery::all({std::move(whole)});
-  WordQuery& longest = *std::ranges::max_element(
-      whole.parts, {}, [](const WordQuery& each) { return each.parts.size(); });
-  const std::vector<WordQuery> alternatives =
-      longest.kind == WordQuery::Kind::Any ? longest.parts : std::vector{longest};
-
   ArrayBuildState* array =
       guarded([] { return initArrayResult(TSQUERYOID, CurrentMemoryContext, false); });
-  for (std::span rest(alternatives); !rest.empty();) {
-    const std::span some = rest.first(std::min(rest.size(), kMostAlternatives));
-    rest = rest.subspan(some.size());
-    longest = WordQuery::any({some.begin(), some.end()});
-    std::string text;
-    put_query(text, whole);
+  for (const auto& each : QueryWriter(in_use).write(flattened(query, catalog::Share::None))) {
     guarded([&] {
-      accumArrayResult(array, DirectFunctionCall1(tsqueryin, CStringGetDatum(text.c_str())), false,
-                       TSQUERYOID, CurrentMemoryContext);
+      CHECK_FOR_INTERRUPTS();
+      accumArrayResult(array, DirectFunctionCall1(tsqueryin, CStringGetDatum(each.text.c_str())),
+                       false, TSQUERYOID, CurrentMemoryContext);
     });
   }
   return guarded([&] { return makeArrayResult(array, CurrentMemoryContext); });

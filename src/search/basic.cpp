@@ -13,6 +13,22 @@ using types::Category;
 using types::Type;
 using Types = std::vector<const Type*>;
 
+// A filter is compiled for each.
+void check_filtered(const Types& listed) {
+  constexpr std::size_t kMostFilteredTypes = 100;
+  if (listed.size() <= kMostFilteredTypes) return;
+  throw Error(Code::LimitExceeded,
+              cat("a filter cannot apply to more than ", kMostFilteredTypes, " named types"),
+              "Name a supertype of them.");
+}
+
+// It has the system attributes alone.
+const Type& any_tag() {
+  static const auto* const type =
+      new Type{{.category = Category::Classification, .name = "_CLASSIFIED"}};
+  return *type;
+}
+
 void sort_distinct(Types& types) {
   std::ranges::sort(types);
   types.erase(std::unique(types.begin(), types.end()), types.end());
@@ -48,6 +64,7 @@ Condition of_types(const types::Registry& types, const Criteria& criteria, const
     return all;
   }
   if (!criteria.entity_filter) return OfType{expanded(listed, criteria.with_subtypes)};
+  check_filtered(listed);
   // Attributes of one name may differ in kind from type to type.
   AnyOf any;
   for (const Type* const& type : listed) {
@@ -70,7 +87,11 @@ Types tags_like(const types::Registry& types, std::string_view pattern) {
 
 Condition of_tags(const types::Registry& types, const Criteria& criteria) {
   const std::vector<std::string_view> names = comma_separated(criteria.tag_names);
-  if (std::ranges::count(names, "_NOT_CLASSIFIED") > 0) return Not{inner(Tagged{tag_types(types)})};
+  if (std::ranges::count(names, "_NOT_CLASSIFIED") > 0) {
+    if (criteria.tag_filter)
+      throw Error(Code::BadRequest, "tagFilters cannot be used with _NOT_CLASSIFIED");
+    return Not{inner(Tagged{tag_types(types)})};
+  }
   Types listed;
   bool has_pattern = false;
   for (std::string_view name : names) {
@@ -91,7 +112,9 @@ Condition of_tags(const types::Registry& types, const Criteria& criteria) {
                   Code::UnknownSearchTag);
   }
   if (!criteria.tag_filter) return Tagged{expanded(listed, criteria.with_subtags)};
+  if (has_pattern) return Tagged{tag_types(types), inner(criteria.tag_filter(&any_tag()))};
   sort_distinct(listed);
+  check_filtered(listed);
   AnyOf any;
   for (const Type* const& tag : listed) {
     any.parts.emplace_back(

@@ -9,7 +9,6 @@ namespace metagraph::search::dsl {
 namespace {
 
 constexpr std::size_t kExcerptLength = 30;
-constexpr std::string_view kBlanks = " \t\r\n";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -33,7 +32,7 @@ std::string excerpt_from(std::string_view text) {
 }
 
 std::string excerpt_up_to(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  text = trimmed(text);
   const std::string_view line = text.substr(text.find_last_of("\r\n") + 1);
   const std::size_t cut = std::max(count_characters(line), kExcerptLength) - kExcerptLength;
   return cat(cut > 0 ? "..." : "", without_first(line, cut));
@@ -75,7 +74,7 @@ class Lexer {
 
   void skip_blanks_and_comments() {
     for (;;) {
-      move_to(query_.find_first_not_of(kBlanks, offset_));
+      move_to(query_.size() - past_blanks(query_.substr(offset_)).size());
       if (skip("--")) {
         move_to(query_.find_first_of("\r\n", offset_));
       } else if (skip("/*")) {
@@ -141,8 +140,9 @@ class Lexer {
          {"<=", ">=", "!=", "<", ">", "=", "(", ")", "[", "]", ",", "+", "-", "*", "/"}) {
       if (skip(symbol)) return;
     }
-    here().fail(Code::DslSyntax, "expected a name, a value or an operator",
-                "Put a name or value in quotes if it has more than ASCII letters, digits and _.");
+    here().fail(
+        Code::DslSyntax, "expected a name, a value or an operator",
+        "Put a name or value in straight quotes if it has more than ASCII letters, digits and _.");
   }
 
   std::string_view query_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
 #include "metagraph/catalog/relationship_cursor.h"
 #include "metagraph/graph/reader.h"
 #include "metagraph/graph/values.h"
@@ -16,6 +17,9 @@ using graph::VertexId;
 
 // With more matches than this, it pays to ask the index for just those that would beat the page.
 constexpr std::int64_t kManyMatches = 1000;
+
+// A place travels in a URL.
+constexpr std::size_t kLongestPlaceKey = 1000;
 
 struct Hit {
   std::pmr::string key;
@@ -87,7 +91,11 @@ class Leaders {
 
  private:
   Bytes key_of(const Subject& subject, double rank) {
-    if (query_.order) return value_of(query_.order->field, subject, types_, scratch_);
+    if (query_.order) {
+      const Bytes value = value_of(query_.order->field, subject, types_, scratch_);
+      const bool is_cut = query_.counts && query_.order->field.has_text();
+      return is_cut ? utf8_prefix(value, 1 + kLongestPlaceKey) : value;
+    }
     scratch_.clear();
     if (query_.ranking) graph::put_double(scratch_, -rank);
     return scratch_;

@@ -15,6 +15,12 @@ double score_of(catalog::Grade grade, double factor) {
   return factor * grade / catalog::kGradesPerWeight;
 }
 
+// More words would narrow the rows no further.
+template <typename T>
+std::span<const T> last_few(const std::vector<T>& items) {
+  return std::span(items).last(std::min<std::size_t>(items.size(), 12));
+}
+
 // An accent on its own is no letter either, but does not part words.
 bool separates(std::string_view character) {
   FoldedText probe;
@@ -206,12 +212,12 @@ double Phrase::best_score(std::span<const Word> words) const {
 
 std::optional<WordQuery> Phrase::query(double score) const {
   std::vector<WordQuery> all;
-  for (const Run& run : runs_) {
+  for (const Run& run : last_few(runs_)) {
     if (run[0][0].open_start) continue;
     std::vector<WordQuery> spellings;
     for (const Spelling& spelling : run) {
       std::vector<WordQuery> words;
-      for (const WordTest& test : spelling) words.push_back(test.query(score));
+      for (const WordTest& test : last_few(spelling)) words.push_back(test.query(score));
       spellings.push_back(WordQuery::all(std::move(words)));
     }
     all.push_back(WordQuery::any(std::move(spellings)));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "metagraph/base/text.h"
 #include "metagraph/graph/values.h"
 
 namespace metagraph::search {
@@ -17,29 +16,31 @@ constexpr double kExactBonus = 2 * kSpeltBonus;
 }  // namespace
 
 Ranking::Ranking(std::string_view text, std::vector<std::shared_ptr<const Mention>> wanted)
-    : text_(text), letters_(FoldedText().assign(text).letters()), wanted_(std::move(wanted)) {}
+    : text_(text), spelling_(text, {}), wanted_(std::move(wanted)) {}
 
-double Ranking::bonus(const Subject& subject, bool has_own_words) const {
-  if (subject.type == nullptr) return has_own_words ? kExactBonus : 0;
+double Ranking::bonus(const Subject& subject) const {
   const std::optional<std::string_view> name = subject.name();
   if (name == text_ || subject.qualified_name() == text_) return kExactBonus;
-  const bool is_spelt = has_own_words && name && name_.assign(*name).letters() == letters_;
+  const bool is_spelt = name && !spelling_.empty() &&
+                        name_.assign(*name).letters() == spelling_.letters() &&
+                        spelling_.score_in({*name, 1}, name_) > 0;
   return is_spelt ? kSpeltBonus : 0;
 }
 
 Score Ranking::rank(const Subject& subject) const {
   Score sum;
-  Score own_sum;
   for (const auto& mention : wanted_) {
-    const Score own = mention->own_score(subject);
-    const Score marks = mention->marks_score(subject);
-    own_sum = {own_sum.least + own.least, own_sum.most + own.most};
-    sum = {sum.least + std::max(own.least, marks.least), sum.most + std::max(own.most, marks.most)};
+    const Score own = mention->score(subject);
+    sum = {sum.least + own.least, sum.most + own.most};
   }
   const auto count = static_cast<double>(std::max<std::size_t>(wanted_.size(), 1));
-  const double most = bonus(subject, own_sum.most > 0 || wanted_.empty());
-  const bool is_sure = subject.type != nullptr && (own_sum.least > 0 || own_sum.most == 0);
-  return {sum.least / count + (is_sure ? most : 0), sum.most / count + most};
+  const Score mean{sum.least / count, sum.most / count};
+  if (subject.type == nullptr) {
+    const bool lacks_words = wanted_.size() == 1 && subject.missed_by == wanted_[0].get();
+    return {mean.least, mean.most + (lacks_words ? 0 : kExactBonus)};
+  }
+  const double extra = bonus(subject);
+  return {mean.least + extra, mean.most + extra};
 }
 
 void Ranking::add_exact(catalog::Session& session, std::vector<WordQuery>& any,
@@ -72,16 +73,12 @@ std::optional<Sources> Ranking::above(catalog::Session& session, const Subject& 
       sources.listings.push_back(listing_of(mention->marked()));
   }
   if (any.empty()) return std::nullopt;
-  const double own_bonus = bonus(subject, true);
+  const double own_bonus = bonus(subject);
   if (own_bonus < kExactBonus) add_exact(session, any, sources);
-  if (own_bonus < kSpeltBonus) {
-    any.push_back(WordQuery::word(utf8_prefix(letters_, kLongestWord)));
-    any.back().least_share = letters_.size() > kLongestWord ? Share::Some : Share::All;
-    const Phrase spelling(text_, {});
-    if (std::optional<WordQuery> words = spelling.query(); words && !spelling.is_one_word()) {
-      words->least_share = Share::Some;
-      any.push_back(*std::move(words));
-    }
+  if (std::optional<WordQuery> words = spelling_.query(); words && own_bonus < kSpeltBonus) {
+    const bool is_whole = spelling_.is_one_word() && spelling_.letters().size() <= kLongestWord;
+    words->least_share = is_whole ? Share::All : Share::Some;
+    any.push_back(*std::move(words));
   }
   sources.query = WordQuery::any(std::move(any));
   return sources;

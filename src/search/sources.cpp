@@ -69,7 +69,9 @@ std::optional<WordQuery> words_implied(const Comparison& comparison) {
     default:
       return std::nullopt;
   }
-  if (!has_words || comparison.operands.empty()) return std::nullopt;
+  constexpr std::size_t kMostOperands = 16;
+  if (!has_words || comparison.operands.empty() || comparison.operands.size() > kMostOperands)
+    return std::nullopt;
   std::vector<WordQuery> any;
   for (const std::string& operand : comparison.operands) {
     const std::string_view text = StoredValue(operand).string();

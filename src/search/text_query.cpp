@@ -11,11 +11,11 @@
 namespace metagraph::search {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\n\r\f\v";
-constexpr std::string_view kWideBlank = "\u3000";
+constexpr std::u32string_view kQuotes = U"“”„‟«»「」『』＂";
 
 // Each word that may have a typo costs hundreds of lookups.
 constexpr std::size_t kMostTypos = 4;
+constexpr std::size_t kMostWordsWithTypos = 16;
 
 struct Token {
   enum Kind : std::uint8_t { Bare, Quoted, And, Or, Not, Open, Close } kind;
@@ -27,11 +27,28 @@ struct Token {
   bool ends_operand() const { return kind == Bare || kind == Quoted || kind == Close; }
 };
 
+// As word processors and other keyboards do not write it.
+std::string with_plain_signs(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const char32_t code = pop_code_point(text);
+    plain += is_blank(code) ? " " : kQuotes.find(code) != kQuotes.npos ? "\"" : utf8_of(code);
+  }
+  return plain;
+}
+
+std::size_t count_runs(std::string_view text) {
+  FoldedText folded;
+  const std::size_t letters = folded.assign(text).letters().size();
+  std::size_t count = 0;
+  for (std::size_t end = 0; end < letters; end = folded.run_at(end).end) ++count;
+  return count;
+}
+
 // Takes text from the front, up to one of `ends`. A backslash makes a sign plain.
 std::string take_until(std::string_view& rest, std::string_view ends) {
   std::string taken;
-  while (!rest.empty() && ends.find(rest[0]) == ends.npos &&
-         !(ends.size() > 1 && rest.starts_with(kWideBlank))) {
+  while (!rest.empty() && ends.find(rest[0]) == ends.npos) {
     const bool is_escape = rest[0] == '\\' && rest.size() > 1 &&
                            std::string_view("\"()*? \\").find(rest[1]) != rest.npos;
     taken += rest[0];
@@ -41,12 +58,11 @@ std::string take_until(std::string_view& rest, std::string_view ends) {
 }
 
 std::vector<Token> split(std::string_view rest) {
-  const std::string word_ends = cat(kBlanks, "\"()");
   std::vector<Token> tokens;
   while (!rest.empty()) {
     const char c = rest[0];
-    if (rest.starts_with(kWideBlank) || kBlanks.find(c) != kBlanks.npos) {
-      pop_code_point(rest);
+    if (c == ' ') {
+      rest.remove_prefix(1);
     } else if (c == '(' || c == ')') {
       tokens.push_back({c == '(' ? Token::Open : Token::Close});
       rest.remove_prefix(1);
@@ -54,12 +70,11 @@ std::vector<Token> split(std::string_view rest) {
       rest.remove_prefix(1);
       tokens.push_back({Token::Quoted, take_until(rest, "\"")});
       rest.remove_prefix(rest.empty() ? 0 : 1);
-    } else if (c == '-' && rest.size() > 1 && rest[1] != '-' &&
-               kBlanks.find(rest[1]) == rest.npos) {
+    } else if (c == '-' && rest.size() > 1 && rest[1] != '-' && rest[1] != ' ') {
       tokens.push_back({Token::Not, "-"});
       rest.remove_prefix(1);
     } else {
-      std::string word = take_until(rest, word_ends);
+      std::string word = take_until(rest, " \"()");
       const Token::Kind kind = word == "AND"   ? Token::And
                                : word == "OR"  ? Token::Or
                                : word == "NOT" ? Token::Not
@@ -94,7 +109,7 @@ enum class Typos : std::uint8_t { None, InUnknownWords, InAllWords };
 class Parser {
  public:
   Parser(catalog::Session& session, std::string_view text, Typos typos)
-      : session_(session), text_(text), typos_(typos), tokens_(split(text)) {}
+      : session_(session), text_(text), typos_(typos), tokens_(split(with_plain_signs(text))) {}
 
   TextQuery run(Arena& arena) {
     AllOf all;
@@ -232,11 +247,6 @@ class Parser {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 void check_search_text(std::string_view text) {
   if (text.size() > 3 * kLongestSearchText || utf16_length(text) > kLongestSearchText) {
     throw Error(Code::SearchTooLong,
@@ -255,6 +265,7 @@ std::optional<TextQuery> parse_text(catalog::Session& session, std::string_view 
 std::optional<TextQuery> parse_text_with_typos(catalog::Session& session, std::string_view text,
                                                Arena& arena) {
   check_search_text(text);
+  if (count_runs(text) > kMostWordsWithTypos) return std::nullopt;
   // A word that no entity has is the likely mistake. But a mistake may also make another word.
   for (const Typos typos : {Typos::InUnknownWords, Typos::InAllWords}) {
     Parser parser(session, trimmed(text), typos);

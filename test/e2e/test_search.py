@@ -117,6 +117,29 @@ def test_suggestions_for_a_common_prefix_say_that_they_are_estimates(catalog):
     assert catalog.execute(query, ["wido"]).fetchall() == [("widow", 1, False)]
 
 
+def test_long_lists_and_phrases_find_exactly_their_matches(catalog):
+    """The index is asked for only a part of each."""
+    path = "/".join(f"step_{chr(97 + i)}" for i in range(26))
+    put(catalog, *(dataset(f"n{i}", owner=f"o{i}", description=f"r{i}/{path}") for i in range(400)))
+    names = "SELECT array_agg(name ORDER BY name) FROM metagraph.search(%s, filters => %s)"
+    lists = {"name": [f"n{i}" for i in range(202)], "owner": [f"o{i}" for i in range(200, 900)]}
+    assert value(catalog, names, None, Jsonb(lists)) == ["n200", "n201"]
+    assert value(catalog, names, f"r7/{path}", None) == ["n7"]
+    assert value(catalog, names, None, Jsonb({"description": f"r7/{path}"})) == ["n7"]
+    assert value(catalog, names, f"n399 {path.replace('/', ' ')}", None) == ["n399"]
+
+
+def test_a_marker_stays_short(catalog):
+    put(catalog, *(dataset(name, description="é" * 100_000) for name in "abc"))
+    request = {"typeName": "DataSet", "sortBy": "description", "limit": 2, "marker": "*"}
+    first = value(catalog, "SELECT metagraph.basic_search(%s)", Jsonb(request))
+    request = first["searchParameters"] | {"marker": first["nextMarker"]}
+    second = value(catalog, "SELECT metagraph.basic_search(%s)", Jsonb(request))
+    assert len(first["nextMarker"]) < 2100
+    names = [each["displayText"] for each in first["entities"] + second["entities"]]
+    assert sorted(names) == list("abc")
+
+
 def like(pattern):
     test = {"attributeName": "description", "operator": "like", "attributeValue": pattern}
     return json.dumps({"typeName": "DataSet", "entityFilters": test})

@@ -343,7 +343,8 @@ def test_searches_agree_with_brute_force(db, seed, size, searches):
         # search() does not count, and so passes over what cannot be on its page.
         if expected and "tagFilters" not in parameters and parameters.get("includeSubTypes", True):
             rows = db.execute(
-                "SELECT guid::text, has_more FROM metagraph.search(%s, %s, %s, %s, %s, %s, %s, %s, 5)",
+                "SELECT guid::text, has_more "
+                "FROM metagraph.search(%s, %s, %s, %s, %s, %s, %s, %s, 5)",
                 [
                     *map(parameters.get, ["query", "typeName", "classification", "termName"]),
                     Jsonb(parameters.get("entityFilters")),
@@ -369,6 +370,7 @@ def test_the_best_of_very_many_matches_are_found(db):
         {"typeName": "other", "attributes": {"qualifiedName": f"late{i}", "name": name}}
         for i, name in enumerate(["Net", "order item", "orderItem", "a_a", "NETWORK", "user"] * 2)
     ]
+    late[0]["attributes"] |= {"name": "orderitem", "description": "an item of an order"}
     db.execute("SELECT metagraph.upsert(%s)", [Jsonb(late)])
     queries = ["net", "o", "order item", "order_item", "a a", "other", "pii", "e u", "gold OR n"]
     for query in queries + [some_query(rng)[0] for _ in range(40)]:
@@ -377,7 +379,8 @@ def test_the_best_of_very_many_matches_are_found(db):
         expected = [pytest.approx(each["score"]) for each in ranked.get("fullTextResult", [])]
         for size in (1, 30):
             found = db.execute(
-                "SELECT guid, rank FROM metagraph.search(%s, max_rows => %s) WHERE NOT is_near_match",
+                "SELECT guid, rank FROM metagraph.search(%s, max_rows => %s) "
+                "WHERE NOT is_near_match",
                 [query, size],
             ).fetchall()
             assert list(dict(found).values()) == expected[:size], query

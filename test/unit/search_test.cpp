@@ -34,7 +34,9 @@ std::string stored(types::Kind kind, std::string_view text) {
 TEST(Words, SplitAtSignsAndCapitals) {
   EXPECT_THAT(words_in("sales.order_2@prod"), ElementsAre("sales", "order", "2", "prod"));
   EXPECT_THAT(words_in("myHTTPServer2Go"),
-              ElementsAre("myhttpserver2go", "my", "http", "server2", "go"));
+              ElementsAre("myhttpserver2go", "my", "http", "server", "2", "go"));
+  EXPECT_THAT(words_in("fy24 2024q1 s3 10x"),
+              ElementsAre("fy24", "fy", "24", "2024q1", "2024", "q1", "s3", "10x"));
   EXPECT_THAT(words_in("ΟΔΟΣ οδος Maße"), ElementsAre("οδοσ", "οδοσ", "masse"));
   EXPECT_THAT(words_in(" -- "), ElementsAre());
 }
@@ -59,8 +61,8 @@ TEST(Phrase, NoTextBeatsTheBoundFromItsWords) {
   };
   int matches = 0;
   for (int i = 0; i < 20000; ++i) {
-    const std::string query = some_text("aabbA_*?", 5);
-    const std::string text = some_text("aabbAB_", 9);
+    const std::string query = some_text("aabbA1_*?", 5);
+    const std::string text = some_text("aabbAB1_", 9);
     const Phrase phrase(query, {.wildcards = true, .open_end = i % 2 == 0});
     if (phrase.empty()) continue;
     FoldedText folded;

@@ -38,6 +38,13 @@ char32_t pop_code_point(std::string_view& text);
 
 std::string utf8_of(char32_t code);
 
+/// Spaces of any width, line ends, and the byte order mark.
+bool is_blank(char32_t code);
+
+/// Without the blanks at its start, or at both ends.
+std::string_view past_blanks(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
 /// The whole characters among the first `most_bytes` of `text`.
 std::string_view utf8_prefix(std::string_view text, std::size_t most_bytes);
 

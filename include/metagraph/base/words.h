@@ -17,7 +17,7 @@ constexpr std::size_t kLongestWord = 100;
 
 enum class Gap : std::uint8_t {
   None,
-  Soft,  ///< Inside camelCase, or between two characters of a script that has no spaces.
+  Soft,  ///< In camelCase, before a word's number, or in a script that has no spaces.
   Hard,  ///< Anything that is no letter or digit, and both ends of the text.
 };
 
@@ -60,7 +60,7 @@ class FoldedText {
   void for_each_word(const std::function<void(std::string_view)>& visit) const;
 
  private:
-  enum class Class : std::uint8_t { Separator, Upper, Lower, Caseless, Unspaced };
+  enum class Class : std::uint8_t { Separator, Upper, Lower, Caseless, Digit, Unspaced };
   void add_other(char32_t code);
   void add(std::string_view letter, Class kind);
 
@@ -68,6 +68,7 @@ class FoldedText {
   std::pmr::vector<Gap> gaps_;
   Class last_class_ = Class::Separator;
   std::size_t last_start_ = 0;
+  std::size_t stretch_ = 0;  // The letters, or the digits, in a row since the last gap.
 };
 
 /// Installs the function that gives a character's compatibility decomposition (NFKD). Without one,

@@ -81,7 +81,8 @@ class Directory {
   virtual void scan_types(std::span<const graph::Symbol> types, Columns columns,
                           const RowVisitor& visit) = 0;
 
-  /// Visits the rows that match, in bounded memory, in an order that only writes change.
+  /// Visits the rows that match, in bounded memory, in an order that only writes change. If very
+  /// many words must all match, it may test just some of them.
   virtual void scan_matching(const WordQuery& query, const RowVisitor& visit) = 0;
 
   /// Visits a fixed sample of some ten thousand rows, and returns the share of all that those are.

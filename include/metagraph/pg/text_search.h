@@ -19,8 +19,8 @@ void write_tsvector(std::string& out, std::span<const catalog::Word> words);
 /// Replaces `words` with views of `tsvector` or of a copy. It must run inside guarded().
 void read_tsvector(Datum tsvector, std::vector<catalog::Word>& words);
 
-/// A tsquery[] of which a row matches any if it matches `query`. The index tests a whole tsquery
-/// for each row that it finds, so a long list of alternatives is split.
+/// A tsquery[] of which a row matches one if it matches `query`. Each is short, so a long list of
+/// alternatives is split, and of many parts that must all hold some are left out.
 Datum tsqueries_datum(const catalog::WordQuery& query, const catalog::Grades& in_use);
 
 /// For set_decomposer().

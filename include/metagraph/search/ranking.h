@@ -21,12 +21,12 @@ class Ranking {
   std::optional<Sources> above(catalog::Session& session, const Subject& subject) const;
 
  private:
-  double bonus(const Subject& subject, bool has_own_words) const;
+  double bonus(const Subject& subject) const;
   void add_exact(catalog::Session& session, std::vector<catalog::WordQuery>& any,
                  Sources& sources) const;
 
   std::string text_;
-  std::string letters_;
+  Phrase spelling_;
   std::vector<std::shared_ptr<const Mention>> wanted_;
   mutable FoldedText name_;
 };

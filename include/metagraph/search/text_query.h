@@ -16,9 +16,6 @@ constexpr std::size_t kMostSearchTerms = 256;
 /// Throws Code::SearchTooLong.
 void check_search_text(std::string_view text);
 
-/// Without the blanks at both ends.
-std::string_view trimmed(std::string_view text);
-
 struct TextQuery {
   Condition condition;
   std::shared_ptr<const Ranking> ranking;
