@@ -60,6 +60,8 @@ SELECT metagraph.load('SELECT document FROM system_documents') -> 'created' AS e
 
 SELECT type_name, count(*) FROM metagraph.entities GROUP BY 1 ORDER BY 2 DESC;
 
+SELECT type_name, qualified_name FROM metagraph.search('dead tup', max_rows => 3);
+
 SELECT depth, qualified_name AS depends_on_pg_class
 FROM metagraph.downstream(metagraph.ref('rdbms_table', 'pg_catalog.pg_class'))
 WHERE NOT is_process ORDER BY 1, 2;
