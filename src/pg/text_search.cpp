@@ -91,8 +91,8 @@ class QueryWriter {
     Text common;
     Alternatives shortest;
     // The end of a path or a qualified name says the most.
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-      Alternatives own = write(*part);
+    for (std::size_t i = parts.size(); i-- > 0;) {
+      Alternatives own = write(parts[i]);
       if (own.size() > 1) {
         if (shortest.empty() || own.size() < shortest.size()) shortest = std::move(own);
       } else if (common.lexemes == 0 || common.lexemes + own[0].lexemes <= kMostLexemes) {

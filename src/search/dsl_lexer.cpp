@@ -140,9 +140,9 @@ class Lexer {
          {"<=", ">=", "!=", "<", ">", "=", "(", ")", "[", "]", ",", "+", "-", "*", "/"}) {
       if (skip(symbol)) return;
     }
-    here().fail(
-        Code::DslSyntax, "expected a name, a value or an operator",
-        "Put a name or value in straight quotes if it has more than ASCII letters, digits and _.");
+    here().fail(Code::DslSyntax, "expected a name, a value or an operator",
+                "Put a name or value in quotes, not curly ones, if it has more than ASCII letters, "
+                "digits and _.");
   }
 
   std::string_view query_;
