@@ -1,4 +1,5 @@
-# Builds the rooms that need no server, and their unit tests. The Makefile builds the extension.
+# Builds the rooms that need no server, and their unit tests. The Makefile builds the extension,
+# and src/cli/CMakeLists.txt the program.
 cmake_minimum_required(VERSION 3.22)
 project(metagraph LANGUAGES CXX)
 
@@ -19,7 +20,7 @@ add_custom_command(
   DEPENDS scripts/embed-models.sh ${models})
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/pg/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/(pg|cli)/[^/]*$")
 add_library(core STATIC ${core_sources} bundled_models.inc)
 target_include_directories(core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(core PRIVATE nlohmann_json::nlohmann_json)

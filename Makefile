@@ -14,7 +14,7 @@ include $(root)scripts/develop.mk
 # Those targets install PostgreSQL if it is missing, so they cannot ask it for PGXS.
 ifneq ($(filter-out $(develop_targets),$(or $(MAKECMDGOALS),all)),)
 
-sources := $(sort $(patsubst $(root)%,%,$(wildcard $(root)src/*/*.cpp)))
+sources := $(sort $(filter-out src/cli/%,$(patsubst $(root)%,%,$(wildcard $(root)src/*/*.cpp))))
 models := $(sort $(wildcard $(root)models/*.json))
 sql_parts := $(sort $(wildcard $(root)sql/extension/*.sql))
 

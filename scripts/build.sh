@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds `extension` (staged in build/stage) or `unit` (build/unit/unit_tests).
+# Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests) or `program`
+# (build/metagraph).
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
@@ -23,5 +24,11 @@ case $1 in
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
     ninja -C build/unit -j"$(nproc)"
     ;;
-  *) echo "usage: $0 extension|unit"; exit 2 ;;
+  program)
+    [[ -e build/program/build.ninja ]] ||
+      cmake -S src/cli -B build/program -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="-O1 -Werror" \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/build"
+    ninja -C build/program -j"$(nproc)"
+    ;;
+  *) echo "usage: $0 extension|unit|program"; exit 2 ;;
 esac

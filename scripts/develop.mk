@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test unit regress isolation e2e lint format demo bench psql stop
+develop_targets = test unit regress isolation e2e lint format program demo bench psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -8,13 +8,13 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit lint python
+	@scripts/install-tools.sh server unit program lint python
 	@python3 -u -m scripts.suites lint unit regress isolation e2e
 
 unit: tools = unit
 regress isolation: tools = server
-e2e: tools = server python
-lint: tools = server unit lint python
+e2e: tools = server program python
+lint: tools = server unit program lint python
 unit regress isolation e2e lint:
 	@scripts/install-tools.sh runner $(tools)
 	@python3 -u -m scripts.suites $@ --only $(foreach name,$(TESTS),'$(name)')
@@ -24,6 +24,10 @@ format:
 	@find include src test -name '*.cpp' -o -name '*.h' | xargs clang-format -i
 	@build/venv/bin/ruff check --quiet --select I --fix
 	@build/venv/bin/ruff format --quiet
+
+program:
+	@scripts/install-tools.sh program
+	@scripts/build.sh program
 
 demo:
 	@scripts/install-tools.sh server

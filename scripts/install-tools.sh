@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what is missing of the given groups of tools: server, unit, lint, runner, python.
+# Installs what is missing of the given groups of tools: server, unit, program, lint, runner, python.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -20,6 +20,12 @@ need_header() { # HEADER PACKAGE
 need_compiler() {
   need_programs g++ gcc ccache
   need_header nlohmann/json.hpp nlohmann-json3-dev
+}
+
+need_cmake() {
+  need_compiler
+  need_programs cmake
+  command -v ninja > /dev/null || missing+=(ninja-build)
 }
 
 need_postgres() {
@@ -65,11 +71,16 @@ for group; do
   case $group in
     server) need_compiler; need_postgres ;;
     unit)
-      need_compiler
-      need_programs cmake
-      command -v ninja > /dev/null || missing+=(ninja-build)
+      need_cmake
       need_header gtest/gtest.h libgtest-dev
       need_header gmock/gmock.h libgmock-dev
+      ;;
+    program)
+      need_cmake
+      need_programs pkg-config
+      need_header pqxx/pqxx libpqxx-dev
+      need_header postgresql/libpq-fe.h libpq-dev
+      need_header CLI/CLI.hpp libcli11-dev
       ;;
     lint) need_programs clang-format clang-tidy shellcheck ;;
     runner) need_programs python3 ;;

@@ -132,7 +132,7 @@ def compare_output(suite: str, driver: str, inputs: Path, pattern: str, only: li
 
 
 def e2e(only: list[str]) -> Tally:
-    if not builds("extension"):
+    if not (builds("extension") and builds("program")):
         return outcome(False)
     report = Path("build/e2e.xml")
     selection = ["-k", " or ".join(only)] if only else []

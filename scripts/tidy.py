@@ -49,7 +49,7 @@ def check(sources: list[Path]) -> bool:
 
     def passes(source: Path) -> bool:
         before = record(source)
-        command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+        command = ["clang-tidy", "--quiet", str(source), "--", *flags, '-DMETAGRAPH_VERSION="0"']
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode != 0:
             print(run.stdout + run.stderr, end="")

@@ -1,0 +1,52 @@
+// What all commands share: the global options, the connection, and the ways to print an answer.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "metagraph/cli/database.h"
+
+namespace metagraph::cli {
+
+class Context {
+ public:
+  struct Options {
+    std::string url;
+    Text tenant;
+    bool json = false;
+  };
+
+  Options options;
+
+  /// It connects at the first use.
+  Database& database();
+
+  /// The guid of an entity that is named by its guid, or as "type:qualifiedName".
+  std::string guid_of(const std::string& entity);
+
+  /// For scripts, every column of `sql` as a JSON array. For people, a table of `shown`, which is a
+  /// select list over those columns. Returns the number of rows.
+  std::size_t print_rows(const std::string& sql, const Arguments& arguments,
+                         const std::string& shown);
+
+  /// The same for a query with the column has_more. If a limit cut it, people are told `remedy`.
+  void print_page(const std::string& sql, const Arguments& arguments, const std::string& shown,
+                  const std::string& remedy);
+
+  /// `expression` gives jsonb, which is indented for people.
+  void print_document(const std::string& expression, const Arguments& arguments);
+
+  /// Says for people what was done. Scripts get `json`, the text of an object.
+  void report(const std::string& sentence, const std::string& json = "{}") const;
+
+ private:
+  std::optional<Database> database_;
+};
+
+/// As an argument of the type text[].
+std::string array_of(const std::vector<std::string>& texts);
+
+/// As an argument of the type jsonb: an object of strings, from texts such as "owner=etl".
+std::string object_of(const std::vector<std::string>& pairs);
+
+}  // namespace metagraph::cli

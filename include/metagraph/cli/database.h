@@ -1,0 +1,46 @@
+// The connection through which a command reaches the catalog. Everything here throws Failure.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace metagraph::cli {
+
+/// A value as the server reads or writes it, or NULL.
+using Text = std::optional<std::string>;
+using Arguments = std::vector<Text>;
+
+struct Rows {
+  std::vector<std::string> columns;
+  std::vector<std::vector<Text>> rows;
+};
+
+/// The server's warnings go to standard error.
+class Database {
+ public:
+  /// What `url` leaves out comes from libpq's variables. No `tenant` means the server's setting.
+  Database(const std::string& url, Text tenant);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database();
+
+  /// Runs one statement in a transaction of its own.
+  Rows query(const std::string& sql, const Arguments& arguments = {});
+
+  /// The first value of the first row.
+  Text value(const std::string& sql, const Arguments& arguments = {});
+
+  /// After a LISTEN: returns at a notification, or else after `most`.
+  void await_notification(std::chrono::seconds most);
+
+ private:
+  struct Connection;
+
+  std::unique_ptr<Connection> connection_;
+  Text tenant_;
+};
+
+}  // namespace metagraph::cli

@@ -1,0 +1,36 @@
+#include "metagraph/cli/commands.h"
+
+#include <climits>
+
+namespace metagraph::cli {
+
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
+                      const std::vector<std::string>& examples) {
+  std::string footer = examples.empty() ? "" : "Examples:";
+  for (const std::string& example : examples) footer += "\n  metagraph " + example;
+  return *parent.add_subcommand(name, purpose)->footer(footer)->require_subcommand(0, 0);
+}
+
+CLI::App& add_group(CLI::App& parent, const std::string& name, const std::string& purpose,
+                    const std::vector<std::string>& examples) {
+  return *add_command(parent, name, purpose, examples).require_subcommand(1);
+}
+
+void add_entity(CLI::App& command, std::string& entity) {
+  command.add_option("entity", entity, "A guid, or type:qualifiedName")->required();
+}
+
+CLI::Option& add_text(CLI::App& command, const std::string& name, Text& value,
+                      const std::string& purpose) {
+  return *command.add_option_function<std::string>(
+      name, [&value](const std::string& given) { value = given; }, purpose);
+}
+
+CLI::Option& add_count(CLI::App& command, const std::string& name, Text& value,
+                       const std::string& purpose) {
+  return *add_text(command, name, value, purpose)
+              .check(CLI::Range(1, INT_MAX).description(""))
+              ->type_name("NUMBER");
+}
+
+}  // namespace metagraph::cli

@@ -1,0 +1,102 @@
+#include "metagraph/cli/database.h"
+
+#include <iostream>
+#include <pqxx/pqxx>
+
+#include "metagraph/cli/failure.h"
+
+namespace metagraph::cli {
+namespace {
+
+class NoticePrinter final : public pqxx::errorhandler {
+ public:
+  explicit NoticePrinter(pqxx::connection& connection) : errorhandler(connection) {}
+
+  bool operator()(const char* message) noexcept override {
+    std::cerr << message;
+    return true;
+  }
+};
+
+Exit exit_for(std::string_view sqlstate) {
+  if (sqlstate == "P0002" || sqlstate == "42704") return Exit::NotFound;
+  for (const char* refusal : {"0A", "21", "22", "23", "2B", "42", "54", "55", "72"}) {
+    if (sqlstate.starts_with(refusal)) return Exit::Refused;
+  }
+  return Exit::Failure;
+}
+
+std::string text_of(const std::exception& error) {
+  constexpr std::string_view kLead = "ERROR:  ";
+  const std::string_view text = error.what();
+  return std::string(text.substr(text.starts_with(kLead) ? kLead.size() : 0));
+}
+
+template <typename Work>
+auto translating_errors(Work work) {
+  try {
+    return work();
+  } catch (const pqxx::broken_connection& error) {
+    throw Failure(Exit::Unreachable, error.what());
+  } catch (const pqxx::insufficient_privilege& error) {  // In 6.4 it has no SQLSTATE.
+    throw Failure(Exit::Denied, text_of(error));
+  } catch (const pqxx::sql_error& error) {
+    // The commands name nothing else that can be missing in these ways.
+    if (error.sqlstate() == "3F000" || error.sqlstate() == "42P01") {
+      throw Failure(Exit::NotFound,
+                    "the database does not have the extension\n"
+                    "HINT:  Run CREATE EXTENSION metagraph in it, or name another with --db.");
+    }
+    throw Failure(exit_for(error.sqlstate()), text_of(error));
+  }
+}
+
+}  // namespace
+
+struct Database::Connection {
+  explicit Connection(const std::string& url) : server(url) { server.set_client_encoding("UTF8"); }
+
+  pqxx::connection server;
+  NoticePrinter notices{server};
+};
+
+Database::Database(const std::string& url, Text tenant)
+    : connection_(translating_errors([&] { return std::make_unique<Connection>(url); })),
+      tenant_(std::move(tenant)) {}
+
+Database::~Database() = default;
+
+Rows Database::query(const std::string& sql, const Arguments& arguments) {
+  std::vector<const char*> values;
+  for (const Text& each : arguments) values.push_back(each ? each->c_str() : nullptr);
+  const pqxx::result result = translating_errors([&] {
+    pqxx::work transaction(connection_->server);
+    // For this transaction alone, in case a pooler is in between.
+    if (tenant_)
+      transaction.exec_params("SELECT set_config('metagraph.tenant', $1, true)", *tenant_);
+    pqxx::result answer = transaction.exec_params(sql, pqxx::prepare::make_dynamic_params(values));
+    transaction.commit();
+    return answer;
+  });
+
+  Rows table;
+  for (decltype(result.columns()) i = 0; i < result.columns(); ++i) {
+    table.columns.emplace_back(result.column_name(i));
+  }
+  for (const auto& row : result) {
+    std::vector<Text>& own = table.rows.emplace_back();
+    for (const auto& field : row) own.push_back(field.is_null() ? Text() : field.c_str());
+  }
+  return table;
+}
+
+Text Database::value(const std::string& sql, const Arguments& arguments) {
+  const Rows table = query(sql, arguments);
+  return table.rows.empty() ? Text() : table.rows[0].at(0);
+}
+
+void Database::await_notification(std::chrono::seconds most) {
+  translating_errors([&] { return connection_->server.await_notification(most.count(), 0); });
+}
+
+}  // namespace metagraph::cli

@@ -1,0 +1,60 @@
+// The metagraph program. It has no catalog logic: each command calls the extension's SQL.
+#include <clocale>
+#include <iostream>
+
+#include "metagraph/base/text.h"
+#include "metagraph/cli/commands.h"
+#include "metagraph/cli/failure.h"
+
+namespace metagraph::cli {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  metagraph tenant create default
+  metagraph search cust email
+  metagraph lineage hive_table:sales.orders@prod
+
+Exit codes: 1 failed, 2 wrong usage, 3 not found, 4 denied, 5 no connection, 6 input refused.)";
+
+Exit fail(Exit exit, std::string_view text) {
+  std::cerr << "metagraph: " << trimmed(text) << '\n';
+  return exit;
+}
+
+Exit run(int count, char** words) {
+  Context context;
+  CLI::App program("A metadata catalog inside PostgreSQL.", "metagraph");
+  program.fallthrough()->require_subcommand(1)->footer(kFooter);
+  program.set_version_flag("--version", METAGRAPH_VERSION);
+  program
+      .add_option("--db", context.options.url,
+                  "A libpq URL; default: PGHOST, PGDATABASE and the like")
+      ->type_name("URL");
+  add_text(program, "--tenant", context.options.tenant, "Default: the server's metagraph.tenant")
+      .envname("METAGRAPH_TENANT");
+  program.add_flag("--json", context.options.json, "Print JSON for scripts");
+  add_tenant_commands(program, context);
+  add_type_commands(program, context);
+  add_entity_commands(program, context);
+  add_tag_commands(program, context);
+  add_time_commands(program, context);
+  add_completion_command(program);
+  try {
+    program.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? Exit::Success : Exit::Usage;
+  } catch (const Failure& failure) {
+    return fail(failure.exit(), failure.what());
+  } catch (const std::exception& error) {
+    return fail(Exit::Failure, error.what());
+  }
+  return std::cout.flush() ? Exit::Success : fail(Exit::Failure, "cannot write the output");
+}
+
+}  // namespace
+}  // namespace metagraph::cli
+
+int main(int count, char** words) {
+  std::setlocale(LC_CTYPE, "C.UTF-8");  // For the widths of characters.
+  return static_cast<int>(metagraph::cli::run(count, words));
+}
