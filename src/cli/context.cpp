@@ -86,7 +86,11 @@ std::string object_of(const std::vector<std::string>& pairs) {
     if (object.contains(name)) throw Failure(Exit::Usage, cat(in_quotes(name), " is given twice"));
     object[name] = pair.substr(sign + 1);
   }
-  return object.dump();
+  try {
+    return object.dump();
+  } catch (const nlohmann::json::type_error&) {
+    throw Failure(Exit::Usage, "a name=value is not UTF-8 text");
+  }
 }
 
 }  // namespace metagraph::cli

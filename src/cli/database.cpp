@@ -3,6 +3,7 @@
 #include <iostream>
 #include <pqxx/pqxx>
 
+#include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
 
 namespace metagraph::cli {
@@ -28,7 +29,9 @@ Exit exit_for(std::string_view sqlstate) {
 
 std::string text_of(const std::exception& error) {
   constexpr std::string_view kLead = "ERROR:  ";
-  const std::string_view text = error.what();
+  std::string_view text = error.what();
+  text = text.substr(0, text.find("unnamed portal parameter"));  // It means nothing to a user.
+  if (trimmed(text).ends_with("CONTEXT:")) text = text.substr(0, text.rfind("CONTEXT:"));
   return std::string(text.substr(text.starts_with(kLead) ? kLead.size() : 0));
 }
 

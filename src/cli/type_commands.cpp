@@ -1,4 +1,5 @@
 // metagraph types
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -20,7 +21,8 @@ struct Given {
 // The server would refuse a byte order mark, and see a file in UTF-16 end at its first letter.
 std::string read_document(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  if (path != "-" && !file) throw Failure(Exit::NotFound, cat("cannot read ", in_quotes(path)));
+  if (path != "-" && (!file || std::filesystem::is_directory(path)))
+    throw Failure(Exit::NotFound, cat("cannot read ", in_quotes(path)));
   std::ostringstream content;
   content << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
   if (content.view().find('\0') != std::string_view::npos) {

@@ -108,6 +108,7 @@ def test_types(catalog, tmp_path):
         file.write_text(json.dumps(definition, ensure_ascii=False), encoding)
         refused = catalog.run("types", "update", file)
         assert (refused.returncode, cause in refused.stderr) == (6, True), refused.stderr
+        assert "portal" not in refused.stderr
 
     file.write_text('{"entityDefs": [{"name": "t", "superTypes": ["DataSett"]}]}')
     invalid = catalog.run("types", "validate", file)
@@ -220,6 +221,8 @@ def test_exit_codes_and_messages(catalog, cluster, tmp_path):
         (["get", ORDERS, "--tenant", "nope"], 3, 'tenant "nope" does not exist'),
         (["status", "--tenant", "nope"], 3, 'tenant "nope" does not exist'),
         (["types", "create", tmp_path / "absent"], 3, "cannot read"),
+        (["types", "create", tmp_path], 3, "cannot read"),
+        (["search", "--where", b"owner=\xe9"], 2, "not UTF-8"),
         (["status", "--db", cluster.dsn()], 3, "CREATE EXTENSION"),
         (["status", "--db", f"host={tmp_path}"], 5, "failed"),
         (["tag", "add", ORDERS, "PII", "--set", "level=high"], 6, '"high" is not a valid int'),
