@@ -20,11 +20,17 @@ const Record& require_term(GlossaryEditor& items, const TermId& id) {
   return items.require_named(GlossaryKind::Term, name.glossary, name.name);
 }
 
-// The entities, with their edges to the term in each of `states` (deleted or not) loaded.
-std::vector<const Record*> load_entities(Editor& editor, const Record& term,
-                                         const types::Link& link,
-                                         std::span<const Assignment> assignments,
-                                         std::initializer_list<bool> states) {
+struct Ends {
+  const Record& term;
+  const types::Link& link;
+  std::vector<const Record*> entities;
+};
+
+// With the edges between them in each of `states` (deleted or not) loaded.
+Ends load_ends(Editor& editor, GlossaryEditor& items, const TermId& id,
+               std::span<const Assignment> assignments, std::initializer_list<bool> states) {
+  const Record& term = require_term(items, id);
+  const types::Link& link = items.link_attribute(term, field::kAssigned).links.front();
   std::vector<Guid> guids(assignments.size());
   std::ranges::transform(assignments, guids.begin(), &Assignment::entity);
   editor.graph().load_guids(guids);
@@ -38,7 +44,7 @@ std::vector<const Record*> load_entities(Editor& editor, const Record& term,
     }
   }
   editor.graph().load_edges(queries);
-  return entities;
+  return {term, link, std::move(entities)};
 }
 
 void check_assignable(const types::Type& type, const Record& entity, const types::Link& link) {
@@ -58,9 +64,7 @@ std::int64_t assign_term(Session& session, const TermId& term,
                          std::span<const Assignment> assignments, Arena& arena) {
   return write(session, arena, [&](Editor& editor) {
     GlossaryEditor items(editor);
-    const Record& holder = require_term(items, term);
-    const types::Link& link = items.link_attribute(holder, field::kAssigned).links.front();
-    const auto entities = load_entities(editor, holder, link, assignments, {false});
+    const auto [holder, link, entities] = load_ends(editor, items, term, assignments, {false});
     editor.log_links_as(graph::Action::RelationshipUpdated);
     std::unordered_set<const Edge*> changed;
     for (std::size_t i = 0; i < entities.size(); ++i) {
@@ -80,9 +84,8 @@ std::int64_t unassign_term(Session& session, const TermId& term,
                            std::span<const Assignment> assignments, Arena& arena) {
   return write(session, arena, [&](Editor& editor) {
     GlossaryEditor items(editor);
-    const Record& holder = require_term(items, term);
-    const types::Link& link = items.link_attribute(holder, field::kAssigned).links.front();
-    const auto entities = load_entities(editor, holder, link, assignments, {false, true});
+    const auto [holder, link, entities] =
+        load_ends(editor, items, term, assignments, {false, true});
     editor.log_links_as(graph::Action::TermRemoved);
     std::unordered_set<const Edge*> doomed;
     for (std::size_t i = 0; i < entities.size(); ++i) {

@@ -51,6 +51,19 @@ void add_if_known(Types& found, const types::Registry& types, std::string_view n
   if (type != nullptr && type->def.category == category) found.push_back(type);
 }
 
+// Empty stands for all.
+Types listed_types(const types::Registry& types, std::string_view names) {
+  const std::vector<std::string_view> parts = comma_separated(names);
+  if (names.empty() || std::ranges::count(parts, "_ALL_ENTITY_TYPES") > 0) return {};
+  Types listed;
+  for (const std::string_view name : parts) add_if_known(listed, types, name, Category::Entity);
+  if (listed.empty()) {
+    types.require(parts.empty() ? names : parts[0], Category::Entity, Code::UnknownSearchType);
+  }
+  sort_distinct(listed);
+  return listed;
+}
+
 // Nearly everything is an Asset, so its attributes can be used where no type is named.
 const Type* usual_type(const types::Registry& types) {
   const Type* asset = types.find("Asset");
@@ -145,18 +158,6 @@ std::vector<std::string_view> comma_separated(std::string_view list) {
     list.remove_prefix(std::min(size + 1, list.size()));
   }
   return parts;
-}
-
-Types listed_types(const types::Registry& types, std::string_view names) {
-  const std::vector<std::string_view> parts = comma_separated(names);
-  if (names.empty() || std::ranges::count(parts, "_ALL_ENTITY_TYPES") > 0) return {};
-  Types listed;
-  for (const std::string_view name : parts) add_if_known(listed, types, name, Category::Entity);
-  if (listed.empty()) {
-    types.require(parts.empty() ? names : parts[0], Category::Entity, Code::UnknownSearchType);
-  }
-  sort_distinct(listed);
-  return listed;
 }
 
 Order order_by(const types::Registry& types, const Type* owner, std::string_view name,

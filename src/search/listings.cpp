@@ -100,16 +100,16 @@ std::pmr::vector<Step> steps_from(catalog::Session& session,
   }
   graph::Reader reader(session.store(), arena);
   const std::vector<std::span<const graph::EdgeEnd>> ends = reader.edge_ends(queries);
-  graph::VertexNumbers numbers(arena);
+  std::vector<VertexId> far_ids;
   for (const auto slice : ends) {
-    for (const graph::EdgeEnd& end : slice) numbers.add(end.far);
+    for (const graph::EdgeEnd& end : slice) far_ids.push_back(end.far);
   }
-  const std::span<const graph::Record> far = reader.records(numbers.ids());
+  const graph::RecordsById far(reader, std::move(far_ids));
   std::pmr::vector<Step> steps(&arena);
   for (std::size_t i = 0; i < ends.size(); ++i) {
     for (const graph::EdgeEnd& end : ends[i]) {
       checkpoint();
-      const graph::Record& record = far[*numbers.find(end.far)];
+      const graph::Record& record = far[end.far];
       if (!end.deleted || record.deleted || records[starts[i]]->deleted) {
         steps.push_back({starts[i], &record});
       }

@@ -119,10 +119,10 @@ class Planner {
 
   // From the targets, if an index finds those, back along the attribute's edges.
   Result operator()(const Through& test) {
-    const Type* target = target_of(*test.attribute);
-    Condition targets = *test.where;
-    if (target != nullptr) targets = AllOf{{OfType{target->family()}, *test.where}};
     if (!has_index(*test.where)) return std::nullopt;
+    const Type* target = target_of(*test.attribute);
+    const Condition targets =
+        target == nullptr ? *test.where : AllOf{{OfType{target->family()}, *test.where}};
 
     std::vector<catalog::Lane> back;
     for (const Type* holder : test.holder->family()) {

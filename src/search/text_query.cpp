@@ -27,7 +27,7 @@ struct Token {
   bool ends_operand() const { return kind == Bare || kind == Quoted || kind == Close; }
 };
 
-// As word processors and other keyboards do not write it.
+// Pasted text has curly quotes and spaces of many widths.
 std::string with_plain_signs(std::string_view text) {
   std::string plain;
   while (!text.empty()) {

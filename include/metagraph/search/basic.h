@@ -37,9 +37,6 @@ struct Criteria {
 /// unknown.
 Query compile(catalog::Session& session, const Criteria& criteria);
 
-/// The entity types that a list names. Empty stands for all.
-std::vector<const types::Type*> listed_types(const types::Registry& types, std::string_view names);
-
 /// By a field of `owner`. Without one, the attributes of Asset count too.
 Order order_by(const types::Registry& types, const types::Type* owner, std::string_view name,
                bool descending);
