@@ -38,6 +38,7 @@ namespace metagraph {
   X(BuiltInType,                 "400-00-024", "42809", 400) \
   X(InvalidStruct,               "400-00-025", "22023", 400) \
   X(InvalidLineageParameters,    "400-00-026", "22023", 400) \
+  X(AttributeNotUpdatable,       "400-00-027", "0A000", 400) \
   X(UnknownRelationshipType,     "400-00-028", "42704", 400) \
   X(BadRequest,                  "400-00-029", "22023", 400) \
   X(UnresolvedTypeName,          "400-00-029", "42704", 400) \
@@ -66,6 +67,7 @@ namespace metagraph {
   X(EntityTypesNotSubset,        "400-00-054", "42P17", 400) \
   X(WrongTypeForTag,             "400-00-055", "42809", 400) \
   X(SavedSearchMoved,            "400-00-056", "0A000", 400) \
+  X(ParameterTooLong,            "400-00-057", "22001", 400) \
   X(SearchTooLong,               "400-00-058", "54000", 400) \
   X(DslSyntax,                   "400-00-059", "42601", 400) \
   X(DslUnknownName,              "400-00-059", "42704", 400) \
@@ -100,7 +102,10 @@ namespace metagraph {
   X(InvalidPropagation,          "400-00-091", "22023", 400) \
   X(ApplicableTypeDropped,       "400-00-093", "0A000", 400) \
   X(InvalidBusinessAttribute,    "400-00-094", "42809", 400) \
+  X(WrongFileType,               "400-00-098", "22023", 400) \
   X(InvalidAttributeName,        "400-00-09A", "42602", 400) \
+  X(FileHasNoRows,               "400-00-09B", "22023", 400) \
+  X(InvalidFile,                 "400-00-09C", "22023", 400) \
   X(AttributeNameClash,          "400-00-09E", "42701", 400) \
   X(ReservedTypeName,            "400-00-102", "42939", 400) \
   X(InvalidOperator,             "400-00-103", "22023", 400) \
@@ -128,6 +133,8 @@ namespace metagraph {
   X(InvalidRelationshipValue,    "404-00-00D", "22023", 404) \
   X(RelationshipAlreadyDeleted,  "404-00-00F", "55000", 404) \
   X(NotInLineage,                "404-00-011", "42809", 404) \
+  X(LineageNotConstrained,       "404-00-016", "22023", 404) \
+  X(MethodNotAllowed,            "405-00-001", "0A000", 405) \
   X(TypeExists,                  "409-00-001", "42710", 409) \
   X(TypeInUse,                   "409-00-002", "2BP01", 409) \
   X(EntityExists,                "409-00-003", "23505", 409) \
@@ -139,6 +146,7 @@ namespace metagraph {
   X(GlossaryExists,              "409-00-007", "23505", 409) \
   X(TermExists,                  "409-00-009", "23505", 409) \
   X(CategoryExists,              "409-00-00A", "23505", 409) \
+  X(NoTermImported,              "409-00-011", "23505", 409) \
   X(DamagedData,                 "500-00-001", "XX001", 500) \
   X(UnsupportedFormat,           "500-00-001", "55000", 500) \
   X(TenantIncomplete,            "500-00-001", "55000", 503) \
