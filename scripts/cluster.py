@@ -44,6 +44,11 @@ class Cluster:
         self.stop()
         self.start()
 
+    def demand_passwords(self, group: str) -> None:
+        """Members of `group` must give a password once the server reloads. Others are trusted."""
+        rules = self.log.parent / "data/pg_hba.conf"
+        rules.write_text(f"local all +{group} scram-sha-256\n{rules.read_text()}")
+
     def environment(self) -> dict[str, str]:
         """This process's environment, with libpq's variables pointing at the server."""
         pairs = (pair.split("=") for pair in self._run("dsn").split())

@@ -81,6 +81,10 @@ for group; do
       need_header pqxx/pqxx libpqxx-dev
       need_header postgresql/libpq-fe.h libpq-dev
       need_header CLI/CLI.hpp libcli11-dev
+      need_header microhttpd.h libmicrohttpd-dev
+      need_header openssl/evp.h libssl-dev
+      need_header prometheus/registry.h prometheus-cpp-dev
+      need_header spdlog/spdlog.h libspdlog-dev
       ;;
     lint) need_programs clang-format clang-tidy shellcheck ;;
     runner) need_programs python3 ;;

@@ -96,6 +96,21 @@ CREATE FUNCTION get_type(name text, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_type';
 COMMENT ON FUNCTION get_type IS 'A type''s definition, with its subtypes and relationships.';
 
+CREATE FUNCTION get_definition(name text DEFAULT NULL, guid uuid DEFAULT NULL,
+                               category text DEFAULT NULL, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_definition';
+COMMENT ON FUNCTION get_definition IS
+  'Like get_type, by name or guid. With a category, a type of another counts as missing.';
+
+CREATE FUNCTION get_types(filter jsonb DEFAULT NULL, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_types';
+COMMENT ON FUNCTION get_types IS
+  'The definitions that pass {"type", "name", "supertype", "servicetype", "notname", ...}.';
+
+CREATE FUNCTION get_type_headers(filter jsonb DEFAULT NULL, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_type_headers';
+COMMENT ON FUNCTION get_type_headers IS 'Like get_types, with only the guid, name and category.';
+
 CREATE FUNCTION list_types(tenant text DEFAULT NULL)
 RETURNS TABLE (name text, category text, super_types text[], service_type text, description text,
                type_version text, version bigint, guid uuid, definition jsonb)

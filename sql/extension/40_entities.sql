@@ -16,6 +16,11 @@ RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_patch';
 COMMENT ON FUNCTION patch IS
   'Changes some attributes of an entity, such as {"owner": "etl"}, and returns what changed.';
 
+CREATE FUNCTION set_attribute(guid uuid, name text, value jsonb, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_attribute';
+COMMENT ON FUNCTION set_attribute IS
+  'Like patch, for one single value or reference. An attribute that the type lacks is an error.';
+
 CREATE FUNCTION load(query text, keep_guids boolean DEFAULT false, on_error text DEFAULT 'stop',
                      tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_load';
@@ -56,10 +61,19 @@ CREATE FUNCTION get_many(guids uuid[], min_ext_info boolean DEFAULT false,
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_get_many';
 COMMENT ON FUNCTION get_many IS 'Like get, for several entities in one document.';
 
+CREATE FUNCTION get_header(guid uuid, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_get_header';
+COMMENT ON FUNCTION get_header IS 'An entity''s main attributes, tags and terms.';
+
 CREATE FUNCTION ref(type_name text, qualified_name text, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_ref';
 COMMENT ON FUNCTION ref IS
   'The guid of the active entity of a type or subtype with this name. Raises if there is none.';
+
+CREATE FUNCTION ref_unique(type_name text, attributes jsonb, missing_ok boolean DEFAULT false,
+                           tenant text DEFAULT NULL)
+RETURNS uuid LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_ref_unique';
+COMMENT ON FUNCTION ref_unique IS 'Like ref, by any unique attributes, such as {"name": "x"}.';
 
 CREATE FUNCTION find(type_name text, attributes jsonb, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_find';

@@ -59,6 +59,21 @@ RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_classificat
 COMMENT ON FUNCTION get_classifications IS
   'An entity''s tags as Atlas''s JSON, by name, a direct one before the copies.';
 
+CREATE FUNCTION get_classification(guid uuid, name text, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_classification';
+COMMENT ON FUNCTION get_classification IS 'The first of those with this name, which must be there.';
+
+CREATE FUNCTION associate_classification(request jsonb, skip_failed boolean DEFAULT false,
+                                         tenant text DEFAULT NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_associate_classification';
+COMMENT ON FUNCTION associate_classification IS
+  'Adds {"classification"} to {"entityGuids", "entityTypeName", "entitiesUniqueAttributes"}.';
+
+CREATE FUNCTION set_classifications(request jsonb, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_classifications';
+COMMENT ON FUNCTION set_classifications IS
+  'Gives each entity of {"guidHeaderMap"} the direct tags of its header, and returns a log.';
+
 CREATE FUNCTION block_tag(guid uuid, name text, source uuid DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_block_tag';
 COMMENT ON FUNCTION block_tag IS

@@ -6,19 +6,23 @@ get_filename_component(root ../.. ABSOLUTE)
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx>=6.4 libpq)
+find_package(Threads REQUIRED)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto libmicrohttpd>=0.9.71 libpq
+                  libpqxx>=6.4 prometheus-cpp-core>=1.0 spdlog)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(
-  metagraph ${sources} ${root}/src/base/guid.cpp ${root}/src/base/text.cpp
-            ${root}/src/formats/render_escape.cpp)
+  metagraph ${sources} ${root}/src/base/error.cpp ${root}/src/base/guid.cpp
+            ${root}/src/base/text.cpp ${root}/src/formats/render_escape.cpp)
 target_compile_features(metagraph PRIVATE cxx_std_20)
 target_include_directories(metagraph PRIVATE ${root}/include)
 # Late versions of libpqxx 7 deprecate all the ways to pass parameters that 6.4 has.
 target_compile_options(metagraph PRIVATE -Wall -Wextra -Wno-deprecated-declarations)
-target_link_libraries(metagraph PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::pqxx)
+target_link_libraries(metagraph PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
+                                        PkgConfig::libraries)
 
 file(READ ${root}/META.json meta)
 string(JSON version GET "${meta}" version)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS METAGRAPH_VERSION="${version}")
+set_source_files_properties(main.cpp gateway/admin_routes.cpp gateway/openapi.cpp
+                            PROPERTIES COMPILE_DEFINITIONS METAGRAPH_VERSION="${version}")
 install(TARGETS metagraph)

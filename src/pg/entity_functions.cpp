@@ -53,6 +53,33 @@ const types::Type& entity_type(Session& session, std::string_view name) {
   return session.types().require(name, types::Category::Entity, Code::UnknownEntityType);
 }
 
+void check_unique(const types::Type& type, json::Value attributes) {
+  for (const auto& [name, value] : attributes.members()) {
+    if (std::ranges::count(type.unique_attributes, type.attribute(name)) == 0) {
+      throw Error(Code::AttributeNotUnique,
+                  cat(in_quotes(name), " is not a unique attribute of ", type.name()));
+    }
+  }
+}
+
+// Atlas's route takes a bare guid for a reference.
+json::Value single_value(const types::Type& type, std::string_view name, json::Value value,
+                         Arena& arena) {
+  const types::Attribute* attribute = type.attribute(name);
+  if (attribute == nullptr) {
+    throw Error(Code::UnknownAttribute, cat(type.name(), " has no attribute ", in_quotes(name)));
+  }
+  const types::Kind kind = attribute->type->kind;
+  if (kind == types::Kind::Reference) {
+    return value.is_string() ? json::Object(arena).add("guid", value).value() : value;
+  }
+  if (attribute->type->is_primitive() || kind == types::Kind::Enum) return value;
+  throw Error(Code::AttributeNotUpdatable,
+              cat("attribute ", in_quotes(name), " of ", type.name(), " is ", attribute->type->name,
+                  ", not a single value or reference"),
+              "A partial update of the entity can change it.");
+}
+
 }  // namespace
 
 METAGRAPH_FUNCTION(upsert) { upsert(call, catalog::WhenMissing::Fail); }
@@ -65,6 +92,18 @@ METAGRAPH_FUNCTION(patch) {
   mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
     return catalog::patch(session, call.guid(0), formats::read_patch(call.json(1)), omissions,
                           call.arena());
+  });
+}
+
+METAGRAPH_FUNCTION(set_attribute) {
+  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+    Arena& arena = call.arena();
+    const graph::Record stored = catalog::read_record(session, call.guid(0), arena);
+    const json::Value value =
+        single_value(session.types().at(stored.type), call.bytes(1), call.json(2), arena);
+    const json::Value changes = json::Object(arena).add(call.bytes(1), value).value();
+    return catalog::patch(session, call.guid(0), {{{.is_flat = true, .attributes = changes}}},
+                          omissions, arena);
   });
 }
 
@@ -110,6 +149,30 @@ METAGRAPH_FUNCTION(get) {
 
 METAGRAPH_FUNCTION(get_many) {
   if (!call.is_null(0)) get(call, call.guids(0), &EntityWriter::many);
+}
+
+METAGRAPH_FUNCTION(get_header) {
+  if (call.is_null(0)) return;
+  reading(call.tenant(), [&](Session& session) {
+    const graph::Record record = catalog::read_record(session, call.guid(0), call.arena());
+    EntityWriter writer(session, call.arena());
+    writer.load_headers({&record, 1});
+    call.set_result(writer.header_with_tags(record));
+  });
+}
+
+METAGRAPH_FUNCTION(ref_unique) {
+  if (call.is_null(0) || call.is_null(1)) return;
+  reading(call.tenant(), [&](Session& session) {
+    const types::ObjectId id{{}, call.bytes(0), call.json(1)};
+    check_unique(entity_type(session, id.type_name), id.unique_attributes);
+    graph::Workspace graph(session.store(), call.arena());
+    if (const graph::Record* found = catalog::find_object(graph, session.types(), id)) {
+      call.set_result(found->guid);
+    } else if (!call.boolean(2)) {
+      throw Error(Code::UniqueValueNotFound, cat(id.describe(), " does not exist"));
+    }
+  });
 }
 
 METAGRAPH_FUNCTION(ref) {

@@ -10,6 +10,7 @@
 #include "metagraph/catalog/tagging.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/tag_json.h"
+#include "metagraph/formats/tag_requests.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/view_rows.h"
 
@@ -49,6 +50,16 @@ std::optional<std::string_view> qualified_name(Session& session, const Record& r
   return catalog::qualified_name(session.types().at(record.type), record);
 }
 
+// By name, a direct one before the copies.
+json::Value classifications_of(Call& call, Session& session) {
+  const Record record = catalog::read_record(session, call.guid(0), call.arena());
+  catalog::MarkReader marks(session, call.arena());
+  marks.load(std::array{&record}, catalog::MarkReader::Terms::Left);
+  const json::Value tags =
+      formats::write_tags(marks.of(record.id).tags, session.types(), call.arena());
+  return tags.is_null() ? json::Value::array({}) : tags;
+}
+
 }  // namespace
 
 METAGRAPH_FUNCTION(tag) {
@@ -70,6 +81,23 @@ METAGRAPH_FUNCTION(add_classifications) {
 
 METAGRAPH_FUNCTION(update_classifications) {
   write_tags(call, formats::read_tags(call.json(1)), Expecting::Tagged);
+}
+
+METAGRAPH_FUNCTION(associate_classification) {
+  writing(call.tenant(), [&](Session& session) {
+    catalog::Omissions omissions;
+    call.set_result(formats::associate_classification(
+        session, call.json(0), formats::OnFailure{call.boolean(1)}, omissions, call.arena()));
+    warn_of(omissions);
+  });
+}
+
+METAGRAPH_FUNCTION(set_classifications) {
+  writing(call.tenant(), [&](Session& session) {
+    catalog::Omissions omissions;
+    call.set_result(formats::set_classifications(session, call.json(0), omissions, call.arena()));
+    warn_of(omissions);
+  });
 }
 
 METAGRAPH_FUNCTION(untag) {
@@ -97,13 +125,20 @@ METAGRAPH_FUNCTION(blocked_tags) {
 
 METAGRAPH_FUNCTION(get_classifications) {
   if (call.is_null(0)) return;
+  reading(call.tenant(),
+          [&](Session& session) { call.set_result(classifications_of(call, session)); });
+}
+
+METAGRAPH_FUNCTION(get_classification) {
+  if (call.is_null(0) || call.is_null(1)) return;
   reading(call.tenant(), [&](Session& session) {
-    const Record record = catalog::read_record(session, call.guid(0), call.arena());
-    catalog::MarkReader marks(session, call.arena());
-    marks.load(std::array{&record}, catalog::MarkReader::Terms::Left);
-    const json::Value tags =
-        formats::write_tags(marks.of(record.id).tags, session.types(), call.arena());
-    call.set_result(tags.is_null() ? json::Value::array({}) : tags);
+    const std::string_view name = call.bytes(1);
+    session.types().require(name, types::Category::Classification, Code::UnknownEntityType);
+    for (const json::Value tag : classifications_of(call, session).elements()) {
+      if (tag["typeName"].text() == name) return call.set_result(tag);
+    }
+    throw Error(Code::UnknownClassification,
+                cat("entity ", call.guid(0).to_string(), " has no tag ", in_quotes(name)));
   });
 }
 

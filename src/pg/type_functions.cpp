@@ -4,6 +4,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/formats/model_files.h"
+#include "metagraph/formats/type_filter.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/types/definition_json.h"
@@ -74,6 +75,13 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
+void write_filtered(Call& call, decltype(&types::write_definitions) write) {
+  reading(call.tenant(), [&](Session& session) {
+    const json::Value filter = call.is_null(0) ? json::Value() : call.json(0);
+    call.set_result(write(formats::filter_types(session.types(), filter), call.arena()));
+  });
+}
+
 }  // namespace
 
 METAGRAPH_FUNCTION(create_types) { define(call, types::create_types, Warnings::Shown); }
@@ -138,6 +146,19 @@ METAGRAPH_FUNCTION(get_type) {
     call.set_result(types::write_definition(session.types().require(call.bytes(0)), call.arena()));
   });
 }
+
+METAGRAPH_FUNCTION(get_definition) {
+  reading(call.tenant(), [&](Session& session) {
+    const types::Type& type =
+        formats::pick_type(session.types(), call.optional(&Call::bytes, 0),
+                           call.optional(&Call::guid, 1), call.optional(&Call::bytes, 2));
+    call.set_result(types::write_definition(type, call.arena()));
+  });
+}
+
+METAGRAPH_FUNCTION(get_types) { write_filtered(call, types::write_definitions); }
+
+METAGRAPH_FUNCTION(get_type_headers) { write_filtered(call, formats::write_type_headers); }
 
 METAGRAPH_FUNCTION(list_types) {
   reading(call.tenant(), [&](Session& session) {

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from gateway_support import PASSWORD, ROLES, Client
 
 from scripts.cluster import ROOT, Cluster
+from scripts.gateway import Gateway
 
 database_numbers = itertools.count(1)
 
@@ -50,6 +52,45 @@ def connect(cluster, database):
 def db(connect):
     """A superuser's autocommit connection to the test's database."""
     return connect()
+
+
+@pytest.fixture(scope="session")
+def gateway_roles(cluster):
+    """ROLES exist. They, and other members of rest_users, must give a password."""
+    cluster.demand_passwords("rest_users")
+    with psycopg.connect(cluster.dsn(), autocommit=True) as admin:
+        admin.execute("CREATE ROLE rest_users")
+        for role in ROLES:
+            admin.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{PASSWORD}' IN ROLE rest_users")
+    cluster.restart()
+
+
+@pytest.fixture
+def start_gateway(gateway_roles, cluster, database, db, tmp_path):
+    """Starts gateways, with options, on a tenant `default` in which ROLES have their levels."""
+    db.execute("SELECT metagraph.create_tenant('default')")
+    for role, level in ROLES.items():
+        if level:
+            db.execute("SELECT metagraph.grant_tenant('default', %s, %s)", (role, level))
+    numbers = itertools.count(1)
+    with ExitStack() as cleanup:
+
+        def start(*options):
+            log = tmp_path / f"gateway-{next(numbers)}.log"
+            return cleanup.enter_context(Gateway(cluster.dsn(database), log, *options))
+
+        yield start
+
+
+@pytest.fixture
+def gateway(start_gateway):
+    return start_gateway()
+
+
+@pytest.fixture
+def api(gateway):
+    """A client that is the tenant's administrator."""
+    return Client(gateway.url)
 
 
 @pytest.fixture(scope="session")

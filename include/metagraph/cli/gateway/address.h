@@ -1,0 +1,35 @@
+// Where the database is, and what only libpq itself can tell about connecting to it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "metagraph/cli/gateway/secrets.h"
+#include "metagraph/cli/gateway/settings.h"
+
+namespace metagraph::cli::gateway {
+
+struct LoginResult {
+  enum class Outcome : std::uint8_t { Accepted, NoPasswordAsked, Rejected, Forbidden, Unavailable };
+
+  Outcome outcome;
+  std::string message;  ///< For the operator, not for the client.
+};
+
+class DatabaseAddress {
+ public:
+  /// A user and password in `url`, or in libpq's files and variables, are never used. Throws
+  /// Failure if it is not valid or names no database.
+  explicit DatabaseAddress(const std::string& url);
+
+  /// A libpq connection string.
+  std::string with(const Credentials& credentials) const;
+  /// Opens a connection, and closes it.
+  LoginResult try_login(const Credentials& credentials, Clock::time_point deadline) const;
+  bool accepts_connections() const;
+
+ private:
+  std::string options_;
+};
+
+}  // namespace metagraph::cli::gateway

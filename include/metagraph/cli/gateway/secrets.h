@@ -1,0 +1,24 @@
+// Passwords and tokens.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace metagraph::cli::gateway {
+
+/// Twice `bytes` hexadecimal digits that nobody can guess.
+std::string random_token(int bytes = 24);
+
+/// Stands for a secret in comparisons and as a key, whose timing then tells nothing about it.
+std::string digest_of(std::string_view secret);
+
+struct Credentials {
+  /// Throws Refusal (401) for what can be no role or password.
+  Credentials(std::string role_name, std::string role_password);
+
+  std::string role;
+  std::string password;
+  std::string digest;  ///< Of both.
+};
+
+}  // namespace metagraph::cli::gateway

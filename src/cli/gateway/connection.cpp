@@ -1,0 +1,126 @@
+#include "metagraph/cli/gateway/connection.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <pqxx/pqxx>
+
+#include "metagraph/base/text.h"
+#include "metagraph/cli/gateway/http.h"
+
+namespace metagraph::cli::gateway {
+namespace {
+
+// Removes the last field with this label, and all after it, from libpq's message. A user's text
+// could pose as a field, but only before the real one.
+std::string pop_field(std::string_view& text, std::string_view label) {
+  const std::string lead = cat('\n', label, ":  ");
+  const std::size_t start = text.rfind(lead);
+  if (start == std::string_view::npos) return {};
+  const std::string_view field = text.substr(start + lead.size());
+  text = text.substr(0, start);
+  return std::string(trimmed(field));
+}
+
+// Less the severity, which is in the server's language.
+std::string past_severity(std::string_view text) {
+  const std::size_t colon = text.find(":  ");
+  return std::string(trimmed(colon == std::string_view::npos ? text : text.substr(colon + 3)));
+}
+
+class Warnings final : public pqxx::errorhandler {
+ public:
+  explicit Warnings(pqxx::connection& connection) : errorhandler(connection) {}
+
+  bool operator()(const char* message) noexcept override {
+    constexpr std::size_t kMost = 10;
+    const std::string_view text = message;
+    if (kept.size() < kMost) kept.push_back(past_severity(text.substr(0, text.find('\n'))));
+    return true;
+  }
+
+  std::vector<std::string> kept;
+};
+
+template <typename Transaction>
+Text execute(pqxx::connection& server, const Statement& statement) {
+  std::vector<const char*> values;
+  for (const Text& each : statement.arguments) values.push_back(each ? each->c_str() : nullptr);
+  Transaction transaction(server);
+  const pqxx::result result =
+      transaction.exec_params(statement.sql, pqxx::prepare::make_dynamic_params(values));
+  transaction.commit();
+  const pqxx::field value = result.at(0).at(0);
+  return value.is_null() ? Text() : std::string(value.c_str(), value.size());
+}
+
+// libpqxx 6.4 leaves out the SQLSTATE of these.
+std::string sqlstate_of(const pqxx::failure& error) {
+  if (dynamic_cast<const pqxx::insufficient_privilege*>(&error) != nullptr) return "42501";
+  if (dynamic_cast<const pqxx::serialization_failure*>(&error) != nullptr) return "40001";
+  if (dynamic_cast<const pqxx::deadlock_detected*>(&error) != nullptr) return "40P01";
+  const auto* refused = dynamic_cast<const pqxx::sql_error*>(&error);
+  return refused != nullptr ? refused->sqlstate() : "";
+}
+
+}  // namespace
+
+ServerError::ServerError(std::string state, const std::string& text)
+    : runtime_error(text), sqlstate(std::move(state)) {
+  std::string_view rest = text;
+  pop_field(rest, "CONTEXT");
+  hint = pop_field(rest, "HINT");
+  detail = pop_field(rest, "DETAIL");
+  message = past_severity(rest.substr(0, rest.find("\nLINE 1: ")));
+}
+
+struct Connection::State {
+  explicit State(const std::string& options) : server(options) {}
+
+  pqxx::connection server;
+  Warnings warnings{server};
+};
+
+Connection::Connection(const std::string& options) {
+  try {
+    state_ = std::make_unique<State>(options);
+  } catch (const pqxx::failure& error) {
+    throw ConnectionLost(error.what());
+  }
+}
+
+Connection::~Connection() = default;
+
+Answer Connection::run(const Statement& statement) {
+  state_->warnings.kept.clear();
+  try {
+    // A write commits in a step of its own, so that a break before that is known to have undone it.
+    Text value = statement.writes ? execute<pqxx::work>(state_->server, statement)
+                                  : execute<pqxx::nontransaction>(state_->server, statement);
+    return {std::move(value), std::move(state_->warnings.kept)};
+  } catch (const pqxx::in_doubt_error&) {
+    throw Refusal::unavailable(
+        "the database went away during the commit, which may have succeeded");
+  } catch (const pqxx::failure& error) {
+    if (!state_->server.is_open()) throw ConnectionLost(error.what());
+    throw ServerError(sqlstate_of(error), error.what());
+  }
+}
+
+bool Connection::is_alive() const {
+  // A server says nothing unasked, but for its last words.
+  pollfd socket{state_->server.sock(), POLLIN, 0};
+  return state_->server.is_open() && poll(&socket, 1, 0) == 0;
+}
+
+void Connection::cancel() {
+  try {
+    state_->server.cancel_query();
+  } catch (const pqxx::failure&) {
+    sever();
+  }
+}
+
+void Connection::sever() { shutdown(state_->server.sock(), SHUT_RDWR); }
+
+}  // namespace metagraph::cli::gateway
