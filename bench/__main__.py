@@ -2,7 +2,19 @@
 
 import argparse
 
-from bench import ingest, lineage, memory, notify, report, reshard, search, sizes, tags, writers
+from bench import (
+    gateway,
+    ingest,
+    lineage,
+    memory,
+    notify,
+    report,
+    reshard,
+    search,
+    sizes,
+    tags,
+    writers,
+)
 from bench.rivals import fresh_rivals
 from scripts.cluster import Cluster
 
@@ -16,6 +28,7 @@ MEASURES = {
     "writers": writers.measure,
     "notify": notify.measure,
     "reshard": reshard.measure,
+    "gateway": gateway.measure,
 }
 
 # Compiling would only slow the recursive query.
@@ -31,6 +44,7 @@ def main() -> None:
         parser.error(f"there is no measure called {unknown.pop()}")
 
     with Cluster("bench", SETTINGS) as cluster:
+        cluster.demand_passwords(gateway.GROUP)
         print(report.heading())
         for name in options.names or MEASURES:
             with fresh_rivals(cluster) as rivals:

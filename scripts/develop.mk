@@ -40,8 +40,9 @@ demo:
 	@printf 'Stop it:\n\n    make stop\n'
 
 bench:
-	@scripts/install-tools.sh server python
+	@scripts/install-tools.sh server program python
 	@scripts/build.sh extension
+	@scripts/build.sh program
 	@build/venv/bin/python -m bench $(BENCH)
 
 psql:

@@ -42,7 +42,7 @@ Refusal refusal_for(const ServerError& error) {
   }
   if (state == "42501") return {Code::AccessDenied, error.message, error.hint};
   if (state == "25006") return {Code::AccessDenied, "the database is read-only for this role"};
-  if (state == "3F000") {
+  if (is_any(state, {"3F000", "42P01"})) {
     return Refusal::unavailable("the database does not have the extension",
                                 "Run CREATE EXTENSION metagraph in it.");
   }

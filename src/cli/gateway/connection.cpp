@@ -11,15 +11,16 @@
 namespace metagraph::cli::gateway {
 namespace {
 
-// Removes the last field with this label, and all after it, from libpq's message. A user's text
-// could pose as a field, but only before the real one.
-std::string pop_field(std::string_view& text, std::string_view label) {
-  const std::string lead = cat('\n', label, ":  ");
-  const std::size_t start = text.rfind(lead);
+constexpr std::string_view kDetail = "\nDETAIL:  ";
+constexpr std::string_view kHint = "\nHINT:  ";
+constexpr std::string_view kContext = "\nCONTEXT:  ";
+
+std::string field_in(std::string_view fields, std::string_view label) {
+  const std::size_t start = fields.find(label);
   if (start == std::string_view::npos) return {};
-  const std::string_view field = text.substr(start + lead.size());
-  text = text.substr(0, start);
-  return std::string(trimmed(field));
+  fields.remove_prefix(start + label.size());
+  return std::string(
+      trimmed(fields.substr(0, std::min(fields.find(kHint), fields.find(kContext)))));
 }
 
 // Less the severity, which is in the server's language.
@@ -67,11 +68,13 @@ std::string sqlstate_of(const pqxx::failure& error) {
 
 ServerError::ServerError(std::string state, const std::string& text)
     : runtime_error(text), sqlstate(std::move(state)) {
-  std::string_view rest = text;
-  pop_field(rest, "CONTEXT");
-  hint = pop_field(rest, "HINT");
-  detail = pop_field(rest, "DETAIL");
-  message = past_severity(rest.substr(0, rest.find("\nLINE 1: ")));
+  // A user's text in the message could pose as a field, but the catalog's own DETAIL comes later.
+  std::size_t end = text.rfind(kDetail);
+  if (end == std::string::npos) end = std::min(text.find('\n'), text.size());
+  const std::string_view whole = text;
+  message = past_severity(whole.substr(0, end));
+  detail = field_in(whole.substr(end), kDetail);
+  hint = field_in(whole.substr(end), kHint);
 }
 
 struct Connection::State {
