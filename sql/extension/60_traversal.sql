@@ -58,6 +58,12 @@ RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_linea
 COMMENT ON FUNCTION lineage IS
   'Atlas''s lineage document, deleted entities included. direction is INPUT, OUTPUT or BOTH.';
 
+CREATE FUNCTION lineage_on_demand(guid uuid, constraints jsonb DEFAULT NULL,
+                                  tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_lineage_on_demand';
+COMMENT ON FUNCTION lineage_on_demand IS
+  'The same document with a few relations for each entity, and which entities have more.';
+
 CREATE FUNCTION paths(from_guid uuid, to_guid uuid, max_paths integer DEFAULT 100,
                       max_depth integer DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS TABLE (number integer, depth integer, guids uuid[], qualified_names text[],

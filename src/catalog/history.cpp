@@ -202,6 +202,14 @@ class Batch {
 
 bool read_history(Session& session, const Guid& guid, std::int64_t limit,
                   const DifferenceVisitor& visit) {
+  return scan_history(session, guid, [&](const Entry& entry, const Difference& difference) {
+    if (limit > 0) visit(entry, difference);
+    return --limit > 0;
+  });
+}
+
+bool scan_history(Session& session, const Guid& guid,
+                  const std::function<bool(const Entry&, const Difference&)>& visit) {
   kcv::Store& store = session.store();
   const VertexId vertex = vertex_that_had(store, guid);
   Arena arena;
@@ -210,7 +218,7 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
                            graph::holdings_query(vertex, arena)};
   TaggingTrail trail(store, tags_ever_held(store, vertex));
   bool complete = true;
-  for (graph::Rewinder rewinder(store, queries, arena); !rewinder.done() && limit > 0;) {
+  for (graph::Rewinder rewinder(store, queries, arena); !rewinder.done();) {
     const kcv::ChangeId id = rewinder.change_at_hand();
     Arena scratch;
     const graph::Step step = rewinder.undo(scratch);
@@ -222,9 +230,10 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
     auto left = std::ranges::count(change.events, vertex, &Event::vertex);
     for (auto i = change.events.size(); i-- > 0;) {
       const Event& event = change.events[i];
-      if (event.vertex != vertex || limit-- <= 0) continue;
-      visit({position_of(event, change, end), id, change, event, --left > 0 || !rewinder.done()},
-            differences.of(event));
+      if (event.vertex != vertex) continue;
+      const bool has_more = --left > 0 || !rewinder.done();
+      const Entry entry{position_of(event, change, end), id, change, event, has_more};
+      if (!visit(entry, differences.of(event))) return complete;
     }
   }
   return complete;

@@ -7,6 +7,7 @@
 #include "metagraph/base/json.h"
 #include "metagraph/base/text.h"
 #include "metagraph/base/words.h"
+#include "metagraph/catalog/census.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/values.h"
 
@@ -54,6 +55,7 @@ std::size_t compact(std::vector<Word>& words) {
 void add_keys(std::vector<Word>& words, const types::Type& type, const graph::Record& record,
               Arena& arena) {
   words.push_back({0, arena.copy(type_key(record.type))});
+  if (record.incomplete) words.push_back({0, kShellKey});
   graph::FieldCursor fields(record.attributes);
   for (const types::Attribute& attribute : type.attributes) {
     if ((attribute.def->is_unique && !record.deleted) || !is_indexed(attribute)) continue;

@@ -23,6 +23,10 @@ traversal::LineageDirection read_lineage_direction(std::string_view text) {
               cat("direction is ", in_quotes(text), ", not INPUT, OUTPUT or BOTH"));
 }
 
+std::string_view name_of(traversal::LineageDirection direction) {
+  return kDirections[static_cast<std::size_t>(direction)];
+}
+
 json::Value write_lineage(const traversal::Lineage& lineage, catalog::Session& session,
                           Arena& arena) {
   EntityWriter writer(session, arena);
@@ -46,7 +50,7 @@ json::Value write_lineage(const traversal::Lineage& lineage, catalog::Session& s
   }
   return json::Object(arena, 7)
       .add("baseEntityGuid", json::guid(lineage.base, arena))
-      .add("lineageDirection", kDirections[static_cast<std::size_t>(lineage.direction)])
+      .add("lineageDirection", name_of(lineage.direction))
       .add("lineageDepth", json::integer(lineage.depth, arena))
       .add("guidEntityMap", headers.value())
       .add("relations", relations.value())

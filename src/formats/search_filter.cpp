@@ -81,6 +81,11 @@ std::size_t count_tests(json::Value filter) {
   return count;
 }
 
+bool lacks_value(const Spelling& spelling, json::Value value) {
+  return spelling.operands != Operands::None &&
+         (value.is_null() || (value.is_string() && value.text().empty()));
+}
+
 [[noreturn]] void throw_no_value(std::string_view attribute) {
   throw Error(Code::FilterNeedsValue,
               cat("the filter on attribute ", in_quotes(attribute), " has no attributeValue"),
@@ -132,10 +137,7 @@ class FilterReader {
                   cat("the filter ", json::excerpt(filter), " has no attributeName"));
     }
     const json::Value value = filter["attributeValue"];
-    if (spelling->operands != Operands::None &&
-        (value.is_null() || (value.is_string() && value.text().empty()))) {
-      throw_no_value(name);
-    }
+    if (lacks_value(*spelling, value)) throw_no_value(name);
     return test(owner, name, *spelling, value);
   }
 
@@ -237,6 +239,24 @@ search::Filter read_filter(json::Value filter, catalog::Session& session) {
   }
   return
       [filter, &session](const Type* owner) { return FilterReader(session).read(filter, owner); };
+}
+
+json::Value without_blank_tests(json::Value filter, Arena& arena) {
+  checkpoint();
+  if (is_plain(filter)) return filter;
+  if (is_test(filter)) {
+    const Spelling* spelling = operator_called(text_in(filter, "operator"));
+    const bool is_blank = spelling != nullptr && lacks_value(*spelling, filter["attributeValue"]);
+    return is_blank ? json::Value() : filter;
+  }
+  json::Array parts(arena);
+  for (const json::Value part : filter["criterion"].elements()) {
+    parts.add(without_blank_tests(part, arena));
+  }
+  return json::Object(arena)
+      .add("condition", filter["condition"])
+      .add("criterion", parts.value())
+      .value();
 }
 
 std::vector<std::string_view> filtered_attributes(json::Value filter) {

@@ -18,12 +18,6 @@ constexpr std::string_view kFirstMarker = "*";
 constexpr std::string_view kLastMarker = "-1";
 constexpr std::size_t kSealSize = 8;
 
-std::int64_t count_in(json::Value parameters, std::string_view field) {
-  const std::int64_t count = integer_in(parameters, field).value_or(0);
-  if (count < 0) throw Error(Code::BadRequest, cat(field, " is ", count, ", which is negative"));
-  return count;
-}
-
 // What is not a pair of digits becomes 0, which breaks the seal.
 std::string bytes_of_hex(std::string_view hex) {
   std::string bytes;
@@ -36,6 +30,12 @@ std::string bytes_of_hex(std::string_view hex) {
 }
 
 }  // namespace
+
+std::int64_t count_in(json::Value parameters, std::string_view field) {
+  const std::int64_t count = integer_in(parameters, field).value_or(0);
+  if (count < 0) throw Error(Code::BadRequest, cat(field, " is ", count, ", which is negative"));
+  return count;
+}
 
 bool is_descending(json::Value parameters) {
   const std::string_view order = text_in(parameters, "sortOrder");

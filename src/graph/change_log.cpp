@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/graph/cells.h"
+#include "metagraph/graph/log_topics.h"
 #include "metagraph/graph/numbering.h"
 
 namespace metagraph::graph {
@@ -131,7 +132,7 @@ void log_change(kcv::Store& store, kcv::ChangeId id, const LoggedChange& change)
   const Bytes key = change_key(id, arena);
   const std::string events = encode_events(change);
   const std::string images = encode_images(change.before);
-  kcv::Mutation mutation;
+  kcv::Mutation mutation{.added = topic_entries(id, change, arena)};
   add_pieces(key, kEventPieces, events, mutation.added, arena);
   add_pieces(key, kImagePieces, images, mutation.added, arena);
   mutation.added.push_back(pending_entry({id, std::ssize(change.events), change.byline.at}, arena));
@@ -180,6 +181,11 @@ void erase_changes(kcv::Store& store, std::span<const kcv::ChangeId> ids) {
     store.mutate(StoreId::Edges, tombstones, id);
     kcv::Mutation log;
     for (const kcv::Cell& cell : cells) log.erased.push_back({key, cell.column});
+    if (const Bytes events = join_pieces(cells, kEventPieces, arena); !events.empty()) {
+      for (const kcv::Entry& listing : topic_entries(id, decode_events(events), arena)) {
+        log.erased.push_back(listing.at);
+      }
+    }
     store.mutate(StoreId::Log, log, id);
   }
 }

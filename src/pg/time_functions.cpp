@@ -7,6 +7,7 @@
 #include "metagraph/formats/difference_json.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/history_notices.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -17,10 +18,6 @@ using catalog::Session;
 
 Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
 Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
-
-void notice(const char* message) {
-  guarded([&] { ereport(NOTICE, errmsg("%s", message)); });
-}
 
 // The columns that all these functions start with, and then `rest`.
 template <typename... Rest>
@@ -97,7 +94,7 @@ METAGRAPH_FUNCTION(history) {
                          catalog::audit_name_of(entry.event.action, entry.change.origin),
                          difference, entry.has_more);
         });
-    if (!complete) notice("retention or kcv_mutate has dropped the entity's earlier history");
+    if (!complete) notice_history_cut();
   });
 }
 
@@ -109,9 +106,7 @@ METAGRAPH_FUNCTION(changes) {
         [&](const Entry& entry, const catalog::Difference& difference) {
           add_difference(call, session, entry, catalog::name_of(entry.event.action), difference);
         });
-    if (call.is_null(0) && graph::read_bounds(session.store()).dropped.position > 0) {
-      notice("retention has dropped earlier changes");
-    }
+    if (call.is_null(0)) notice_if_changes_dropped(session.store());
   });
 }
 

@@ -4,6 +4,7 @@
 #include "metagraph/catalog/records.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/lineage_json.h"
+#include "metagraph/formats/lineage_on_demand_json.h"
 #include "metagraph/formats/render.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
@@ -76,6 +77,14 @@ METAGRAPH_FUNCTION(lineage) {
     const traversal::Lineage lineage =
         traversal::read_lineage(session, call.guid(0), direction, depth, call.arena());
     call.set_result(formats::write_lineage(lineage, session, call.arena()));
+  });
+}
+
+METAGRAPH_FUNCTION(lineage_on_demand) {
+  if (call.is_null(0)) return;
+  reading(call.tenant(), [&](Session& session) {
+    const json::Value constraints = call.is_null(1) ? json::Value() : call.json(1);
+    call.set_result(formats::lineage_on_demand(session, call.guid(0), constraints, call.arena()));
   });
 }
 

@@ -37,6 +37,10 @@ using DifferenceVisitor = std::function<void(const Entry&, const Difference&)>;
 bool read_history(Session& session, const Guid& guid, std::int64_t limit,
                   const DifferenceVisitor& visit);
 
+/// The same until `visit` returns false.
+bool scan_history(Session& session, const Guid& guid,
+                  const std::function<bool(const Entry&, const Difference&)>& visit);
+
 /// Visits the events of the calls that began at or after `since` and before `until`: the numbered
 /// ones in order, then the pending ones. Without `since` it starts with the oldest that is kept;
 /// with one that retention has passed, it throws Code::HistoryDropped.

@@ -11,6 +11,9 @@ namespace metagraph::formats {
 /// into `filter`, and throws if that is malformed.
 search::Filter read_filter(json::Value filter, catalog::Session& session);
 
+/// The same filter less the tests that lack the value which their operator needs.
+json::Value without_blank_tests(json::Value filter, Arena& arena);
+
 /// The attributes that it tests, less the system ones.
 std::vector<std::string_view> filtered_attributes(json::Value filter);
 

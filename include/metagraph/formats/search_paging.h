@@ -6,6 +6,9 @@
 
 namespace metagraph::formats {
 
+/// A limit or an offset, or 0 if it is not set. Throws Code::BadRequest if it is negative.
+std::int64_t count_in(json::Value parameters, std::string_view field);
+
 /// sortOrder
 bool is_descending(json::Value parameters);
 
