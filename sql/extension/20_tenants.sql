@@ -55,6 +55,11 @@ RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_revoke_tenant';
 COMMENT ON FUNCTION revoke_tenant IS
   'Takes away the level that a role was given in a tenant. Needs the admin level.';
 
+CREATE FUNCTION require_level(level text, tenant text DEFAULT NULL)
+RETURNS void LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_require_level';
+COMMENT ON FUNCTION require_level IS
+  'Raises an error unless the current role has the level read, write or admin in the tenant.';
+
 CREATE VIEW tenants WITH (security_barrier) AS
 SELECT t.name,
        CASE WHEN has_table_privilege(access.oid, 'TRUNCATE') THEN 'admin'

@@ -114,4 +114,8 @@ METAGRAPH_FUNCTION(grant_tenant) { change_level(call, parse_level(call.bytes(2))
 
 METAGRAPH_FUNCTION(revoke_tenant) { change_level(call, std::nullopt); }
 
+METAGRAPH_FUNCTION(require_level) {
+  open_tenant(call.tenant(), parse_level(call.bytes(0)), AccessShareLock);
+}
+
 }  // namespace metagraph::pg
