@@ -45,6 +45,9 @@ std::vector<Route> catalog_routes() {
   add_search_routes(routes);
   add_glossary_routes(routes);
   add_admin_routes(routes);
+  add_audit_routes(routes);
+  add_background_routes(routes);
+  add_lineage_on_demand_routes(routes);
   return routes;
 }
 

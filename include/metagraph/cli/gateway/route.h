@@ -55,6 +55,9 @@ void add_relationship_routes(std::vector<Route>& routes);
 void add_search_routes(std::vector<Route>& routes);
 void add_glossary_routes(std::vector<Route>& routes);
 void add_admin_routes(std::vector<Route>& routes);
+void add_audit_routes(std::vector<Route>& routes);
+void add_background_routes(std::vector<Route>& routes);
+void add_lineage_on_demand_routes(std::vector<Route>& routes);
 
 /// The routes of all the functions above.
 std::vector<Route> catalog_routes();
