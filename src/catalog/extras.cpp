@@ -199,6 +199,11 @@ std::string ExtrasEncoder::with_business_attributes(Bytes stored, json::Value se
   return with_extra(stored, extra::kBusinessAttributes, encoded_map(std::move(entries)));
 }
 
+void ExtrasEncoder::check_business_value(const types::Attribute& attribute, json::Value sent) {
+  const std::string value = types::ValueEncoder().value(attribute, sent);
+  if (holds_strings(*attribute.type)) check_strings(attribute, value);
+}
+
 std::string ExtrasEncoder::merged_fields(const types::Type& metadata, json::Value sent,
                                          Bytes stored, ExtrasEdit edit) {
   const bool merges = edit == ExtrasEdit::Add;

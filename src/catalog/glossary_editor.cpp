@@ -19,6 +19,10 @@ Code for_kind(GlossaryKind kind, Code glossary, Code category, Code term) {
   return std::array{glossary, category, term}.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view given_qualified_name(GlossaryKind kind, json::Value attributes) {
+  return kind == GlossaryKind::Glossary ? attributes[kQualifiedName].text() : "";
+}
+
 json::Value with_qualified_name(json::Value attributes, std::string_view name, Arena& arena) {
   json::Object out(arena);
   for (const json::Member& member : attributes.members()) {
@@ -47,7 +51,6 @@ void GlossaryEditor::check_name(GlossaryKind kind, std::string_view name) const 
   }
 }
 
-// `holder` has a name that `item`, which may be new, is to get.
 void GlossaryEditor::check_is_free(const Record* holder, const Record* item) const {
   if (holder == nullptr || holder == item) return;
   const std::string_view qualified = qualified_name(*holder);
@@ -85,10 +88,15 @@ const Record& GlossaryEditor::create(GlossaryKind kind, const GlossaryPlace& pla
   const std::string_view name = attributes["name"].text();
   check_name(kind, name);
   if (place.parent != nullptr) check_parent(place.glossary, *place.parent, name);
-  const std::string_view given =
-      kind == GlossaryKind::Glossary ? attributes[kQualifiedName].text() : "";
+  const std::string_view given = given_qualified_name(kind, attributes);
   check_is_free(given.empty() ? find_at(kind, place, name) : find_qualified(kind, given), nullptr);
+  return create_unchecked(kind, place, attributes);
+}
 
+const Record& GlossaryEditor::create_unchecked(GlossaryKind kind, const GlossaryPlace& place,
+                                               json::Value attributes) {
+  const std::string_view name = attributes["name"].text();
+  const std::string_view given = given_qualified_name(kind, attributes);
   Arena& arena = editor_.arena();
   const json::Value all = with_qualified_name(
       attributes, given.empty() ? qualify(place, name) : std::string(given), arena);

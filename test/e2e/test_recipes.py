@@ -30,6 +30,12 @@ def test_the_page_on_tags(psql):
     assert lines[-4:] == ["contacts|PII", "copy|PII", "hash|PII", "3"]
 
 
+def test_the_page_on_spreadsheets(psql):
+    lines = psql("".join(examples("spreadsheets.md")))
+    assert lines[0] == 'term "Client@Sales" exists already'
+    assert lines[1:4] == ['\ufeff"name"', '"Client"', '"Customer"']
+
+
 def test_the_page_on_entities(psql):
     assert psql("".join(examples("entities.md")))[-1] == '["orders", "id"]'
 

@@ -33,6 +33,8 @@ class ExtrasEncoder {
   /// `sent` is {metadata: {attribute: value}}. To Remove, the values do not matter, and a metadata
   /// type without attributes stands for all of them.
   std::string with_business_attributes(Bytes stored, json::Value sent, ExtrasEdit edit);
+  /// Throws if `sent` is no valid value of this business attribute, whatever the others hold.
+  void check_business_value(const types::Attribute& attribute, json::Value sent);
 
  private:
   std::string merged_fields(const types::Type& metadata, json::Value sent, Bytes stored,

@@ -21,6 +21,14 @@ class GlossaryEditor : public GlossaryGraph {
   const graph::Record& create(GlossaryKind kind, const GlossaryPlace& place,
                               json::Value attributes);
 
+  // The steps of create(), for a plan that looks up many names at once.
+
+  void check_name(GlossaryKind kind, std::string_view name) const;
+  /// `holder`, if there is one, has the name that `item` is to get. A new item is nullptr.
+  void check_is_free(const graph::Record* holder, const graph::Record* item) const;
+  const graph::Record& create_unchecked(GlossaryKind kind, const GlossaryPlace& place,
+                                        json::Value attributes);
+
   /// Also moves the item to `place`; a category takes its descendants along. The qualified name
   /// changes only with the place, whatever `attributes` says.
   void update(const graph::Record& item, const GlossaryPlace& place, json::Value attributes);
@@ -52,8 +60,6 @@ class GlossaryEditor : public GlossaryGraph {
                                                 const graph::Record& far, bool deleted = false);
 
  private:
-  void check_name(GlossaryKind kind, std::string_view name) const;
-  void check_is_free(const graph::Record* holder, const graph::Record* item) const;
   void check_parent(const graph::Record* glossary, const graph::Record& parent,
                     std::string_view child_name);
   void check_no_cycle(const graph::Record& category, const graph::Record& parent);
