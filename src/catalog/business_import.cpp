@@ -47,6 +47,17 @@ const Attribute& business_attribute(const types::Type& type, std::string_view na
                                                                : hint);
 }
 
+// A small number for a date is much more likely a count of days or seconds, or 20240301.
+void check_dates(json::Value value) {
+  constexpr std::int64_t kLeastMilliseconds = 10'000'000'000;
+  for (const json::Value element : value.elements()) check_dates(element);
+  for (const json::Member& member : value.members()) check_dates(member.value);
+  if (const std::int64_t ms = value.integer().value_or(0); ms > 0 && ms < kLeastMilliseconds) {
+    throw Error(Code::InvalidValue, cat("as milliseconds, ", ms, " would be a date in 1970"),
+                "Format the cell as a date, or write it like 2024-03-01.");
+  }
+}
+
 json::Value value_in(std::string_view cell, const Attribute& attribute, Arena& arena) {
   if (attribute.type->kind == types::Kind::Array) return list_in(cell, arena);
   if (attribute.type->kind == types::Kind::Map) return pairs_in(cell, arena);
@@ -103,6 +114,10 @@ class BusinessImport {
         UniqueName::of({{}, row.entity_type, unique.value()}, editor_.types(), arena_);
     const Attribute& attribute = business_attribute(*entity.type, row.attribute);
     const json::Value value = value_in(row.value, attribute, arena_);
+    const types::DataType& type = *attribute.type;
+    if ((type.element != nullptr ? *type.element : type).kind == types::Kind::Date) {
+      check_dates(value);
+    }
     encoder_for(*entity.type).check_business_value(attribute, value);
     return {&row, entity, &attribute, value};
   }

@@ -94,7 +94,8 @@ class Parser {
   void add_field(std::string_view field) {
     const std::size_t column = row_.width++;
     if (!is_utf8(field)) {
-      throw Error(Code::InvalidFile, cat("row ", row_.number, " is not UTF-8 text"),
+      throw Error(Code::InvalidFile,
+                  cat("row ", row_.number, " is not UTF-8 text, or has a zero byte"),
                   R"(Save the file as "CSV UTF-8", or as .xlsx.)");
     }
     const std::string_view text = trimmed(field);
