@@ -85,6 +85,9 @@ for group; do
       need_header openssl/evp.h libssl-dev
       need_header prometheus/registry.h prometheus-cpp-dev
       need_header spdlog/spdlog.h libspdlog-dev
+      need_header csv.h libcsv-dev
+      need_header expat.h libexpat1-dev
+      need_header zip.h libzip-dev
       ;;
     lint) need_programs clang-format clang-tidy shellcheck ;;
     runner) need_programs python3 ;;

@@ -9,17 +9,20 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto libmicrohttpd>=0.9.71 libpq
                   libpqxx>=6.4 prometheus-cpp-core>=1.0 spdlog)
+pkg_check_modules(workbooks REQUIRED IMPORTED_TARGET expat libzip)
+find_library(csv csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(
   metagraph ${sources} ${root}/src/base/error.cpp ${root}/src/base/guid.cpp
-            ${root}/src/base/text.cpp ${root}/src/formats/render_escape.cpp)
+            ${root}/src/base/text.cpp ${root}/src/base/utc.cpp
+            ${root}/src/formats/render_escape.cpp ${root}/src/formats/sheet_layouts.cpp)
 target_compile_features(metagraph PRIVATE cxx_std_20)
 target_include_directories(metagraph PRIVATE ${root}/include)
 # Late versions of libpqxx 7 deprecate all the ways to pass parameters that 6.4 has.
 target_compile_options(metagraph PRIVATE -Wall -Wextra -Wno-deprecated-declarations)
 target_link_libraries(metagraph PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
-                                        PkgConfig::libraries)
+                                        PkgConfig::libraries PkgConfig::workbooks ${csv})
 
 file(READ ${root}/META.json meta)
 string(JSON version GET "${meta}" version)

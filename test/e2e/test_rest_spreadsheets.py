@@ -213,7 +213,7 @@ def test_formats_formulas_and_rich_text(api):
 
 
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(api):
-    start = "GlossaryName,TermName,Usage\nG,One,\"two\nlines\"\n"
+    start = 'GlossaryName,TermName,Usage\nG,One,"two\nlines"\n'
     workbook = by_openpyxl(SHEET)
     for name, content, expected in [
         ("a.pdf", start, "400-00-098 .*does not end in .csv"),

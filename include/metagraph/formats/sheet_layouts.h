@@ -17,7 +17,7 @@ constexpr std::string_view kRowNumberKey = "rowNumber";
 
 struct SheetColumn {
   std::string_view header;
-  std::string_view other_header;  ///< That of Atlas's sample files, if it differs.
+  std::string_view other_header{};  ///< That of Atlas's sample files, if it differs.
 };
 
 struct SheetLayout {

@@ -44,6 +44,7 @@ std::vector<Route> catalog_routes() {
   add_relationship_routes(routes);
   add_search_routes(routes);
   add_glossary_routes(routes);
+  add_spreadsheet_routes(routes);
   add_admin_routes(routes);
   add_audit_routes(routes);
   add_background_routes(routes);

@@ -6,6 +6,7 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/gateway/http.h"
 #include "metagraph/cli/spreadsheet/csv_reader.h"
 #include "metagraph/cli/spreadsheet/xlsx_reader.h"
 
@@ -13,21 +14,10 @@ namespace metagraph::cli::spreadsheet {
 namespace {
 
 using formats::SheetLayout;
+using gateway::json_string;
 
 constexpr std::size_t kMostRowsToHeader = 20;
 constexpr std::size_t kLongestHeader = 200;
-
-std::string json_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\') {
-      out += cat("\\u00", hex_of({&c, 1}));
-    } else {
-      out += c;
-    }
-  }
-  return out += '"';
-}
 
 std::optional<std::size_t> known_column(const Cell& header, const SheetLayout& layout) {
   return header.text.size() > kLongestHeader ? std::nullopt : layout.find(header.text);

@@ -54,6 +54,7 @@ void add_entity_routes(std::vector<Route>& routes);
 void add_relationship_routes(std::vector<Route>& routes);
 void add_search_routes(std::vector<Route>& routes);
 void add_glossary_routes(std::vector<Route>& routes);
+void add_spreadsheet_routes(std::vector<Route>& routes);
 void add_admin_routes(std::vector<Route>& routes);
 void add_audit_routes(std::vector<Route>& routes);
 void add_background_routes(std::vector<Route>& routes);

@@ -21,8 +21,8 @@ struct Cell {
 };
 
 struct Row {
-  std::int64_t number = 0;  ///< As a spreadsheet shows it.
-  std::vector<Cell> cells;  ///< From left to right, and at least one.
+  std::int64_t number = 0;    ///< As a spreadsheet shows it.
+  std::vector<Cell> cells{};  ///< From left to right, and at least one.
   /// In a CSV file, how many fields it has, empty ones included.
   std::size_t width = kMostColumns;
 };

@@ -30,9 +30,9 @@ class XmlElement {
 
 /// Each may be empty, and may throw. A text may come in pieces.
 struct XmlHandlers {
-  std::function<void(const XmlElement&)> start;
-  std::function<void(std::string_view name)> end;
-  std::function<void(std::string_view)> text;
+  std::function<void(const XmlElement&)> start{};
+  std::function<void(std::string_view name)> end{};
+  std::function<void(std::string_view)> text{};
 };
 
 /// Throws Code::InvalidFile for a workbook that is not as it must be.
