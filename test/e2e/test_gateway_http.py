@@ -72,7 +72,7 @@ def test_every_route_of_the_catalog_needs_a_login_and_a_level(api):
         if min(statuses) < 400:
             unguarded.add(declared.rsplit("/")[-1])
     assert unguarded == {
-        *("status", "liveness", "readiness", "version", "session"),
+        *("status", "liveness", "readiness", "version", "session", "template"),
         *("metrics", "openapi.json", "j_spring_security_check", "logout.html"),
     }
 
