@@ -85,8 +85,8 @@ SELECT pg_temp.edit('report', '{attributeDefs,0,typeName}', '"int"');
 SELECT pg_temp.edit('audited', '{attributeDefs}', '[]');
 SELECT pg_temp.edit('report', '{superTypes}', '["DataSet"]');
 SELECT pg_temp.edit('report_pages', '{endDef2,name}', '"parent"');
--- Sending what is stored changes nothing.
-SELECT pg_temp.edit('report', '{name}', '"report"') IS NULL;
+-- Sending what is stored changes nothing, and returns it, even if only its guid names it.
+SELECT pg_temp.edit('report', '{name}', '"report"'), pg_temp.edit('report', '{name}', 'null');
 -- Entities keep an enum value that is withdrawn.
 SELECT pg_temp.edit('tier', '{elementDefs}', '[{"value": "TIN", "ordinal": 2}]');
 SELECT pg_temp.entity('r1') #>> '{attributes,tier}';

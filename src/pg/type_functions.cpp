@@ -39,19 +39,23 @@ json::Value differing(const Registry& these, const Registry& others, Arena& aren
   return types::write_definitions(found, arena);
 }
 
-enum class Warnings : bool { Hidden, Shown };
+// An update may give only the guid.
+const types::Type* type_of(const types::TypeDef& def, const Registry& registry) {
+  if (!def.name.empty()) return registry.find(def.name);
+  return &*std::ranges::find(registry.all(), def.guid,
+                             [](const types::Type& type) { return type.def.guid; });
+}
 
-// Returns the definitions that the change wrote.
-void define(Call& call, Change (*make)(const Registry&, TypeDefs, const types::Author&),
-            Warnings warnings) {
+// Returns each requested definition as it is now stored, changed or not, in the caller's order.
+void define(Call& call, Change (*make)(const Registry&, TypeDefs, const types::Author&)) {
   changing_types(call, [&](Session& session) {
-    const Change change =
-        make(session.types(), definitions_in(call.json(0)), catalog::author_of(session));
+    const TypeDefs requested = definitions_in(call.json(0));
+    const Change change = make(session.types(), requested, catalog::author_of(session));
     catalog::apply_change(session, change);
-    if (warnings == Warnings::Shown) {
-      for (const types::Problem& problem : change.problems) warn(problem.message, problem.hint);
-    }
-    call.set_result(differing(*change.registry, session.types(), call.arena()));
+    for (const types::Problem& problem : change.problems) warn(problem.message, problem.hint);
+    std::vector<const types::Type*> stored;
+    for (const types::TypeDef& def : requested) stored.push_back(type_of(def, *change.registry));
+    call.set_result(types::write_definitions(stored, call.arena()));
   });
 }
 
@@ -84,11 +88,18 @@ void write_filtered(Call& call, decltype(&types::write_definitions) write) {
 
 }  // namespace
 
-METAGRAPH_FUNCTION(create_types) { define(call, types::create_types, Warnings::Shown); }
+METAGRAPH_FUNCTION(create_types) { define(call, types::create_types); }
 
-METAGRAPH_FUNCTION(update_types) { define(call, types::update_types, Warnings::Shown); }
+METAGRAPH_FUNCTION(update_types) { define(call, types::update_types); }
 
-METAGRAPH_FUNCTION(import_types) { define(call, types::import_types, Warnings::Hidden); }
+METAGRAPH_FUNCTION(import_types) {
+  changing_types(call, [&](Session& session) {
+    const Change change = types::import_types(session.types(), definitions_in(call.json(0)),
+                                              catalog::author_of(session));
+    catalog::apply_change(session, change);
+    call.set_result(differing(*change.registry, session.types(), call.arena()));
+  });
+}
 
 METAGRAPH_FUNCTION(delete_types) {
   changing_types(call, [&](Session& session) {
