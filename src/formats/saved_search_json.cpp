@@ -6,6 +6,7 @@
 #include "metagraph/formats/dsl_json.h"
 #include "metagraph/formats/json_fields.h"
 #include "metagraph/formats/search_json.h"
+#include "metagraph/types/object_id.h"
 
 namespace metagraph::formats {
 namespace {
@@ -30,7 +31,9 @@ SavedSearch read_saved_search(json::Value search, Arena& arena) {
                   .owner = text_in(search, "ownerName"),
                   .type = read_type(search),
                   .parameters = stored_parameters(search["searchParameters"], arena)};
-  if (const std::string_view guid = text_in(search, "guid"); !guid.empty()) {
+  // Atlas's clients give a new search a temporary guid.
+  const std::string_view guid = text_in(search, "guid");
+  if (!guid.empty() && !types::is_temporary(guid)) {
     out.guid = Guid::parse(guid);
     if (!out.guid) throw Error(Code::InvalidObjectId, cat(in_quotes(guid), " is not a guid"));
   }
