@@ -62,10 +62,10 @@ json::Value EntityWriter::many(const catalog::Entities& entities,
   load_tags(entities);
   json::Array requested(arena_);
   for (const catalog::Entity& entity : entities.requested) requested.add(full(entity, options));
-  return json::Object(arena_)
-      .add("entities", requested.value())
-      .add("referredEntities", referred(entities, options))
-      .value();
+  json::Object out(arena_);
+  // As in Atlas, whose clients tell by the missing key that nothing was found.
+  if (!entities.requested.empty()) out.add("entities", requested.value());
+  return out.add("referredEntities", referred(entities, options)).value();
 }
 
 void EntityWriter::load_tags(const catalog::Entities& entities) {

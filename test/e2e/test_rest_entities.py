@@ -92,7 +92,7 @@ def test_reading_many(api, table):
     path = "entity/bulk/uniqueAttribute/type/hive_table"
     names = {"attr_0:qualifiedName": NAME, "attr_2:qualifiedName": "missing"}
     assert api.get(path, **names, **{"attr_10:qualifiedName": "other"}) == both
-    assert not api.get(path, **{"attr_0:qualifiedName": "missing"}).get("entities")
+    assert "entities" not in api.get(path, **{"attr_0:qualifiedName": "missing"})
     assert api.error("GET", path, **{"attr_0:owner": "x"}) == "400-00-013"
     assert api.error("GET", path + "s", **names) == "400-00-014"
 
