@@ -1,5 +1,6 @@
 // The SQL functions that import a spreadsheet's rows, and keep search results as CSV files.
 
+#include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/formats/search_csv.h"
 #include "metagraph/formats/sheet_json.h"
@@ -15,8 +16,13 @@ using catalog::Session;
 void import_rows(Call& call, decltype(formats::import_terms) import) {
   // jsonb_agg() of no rows is NULL.
   const json::Value rows = call.is_null(0) ? json::Value::array({}) : call.json(0);
-  writing(call.tenant(),
-          [&](Session& session) { call.set_result(import(session, rows, call.arena())); });
+  writing(call.tenant(), [&](Session& session) {
+    const json::Value report = import(session, rows, call.arena());
+    if (const json::Value ignored = report["ignoredColumns"]; !ignored.is_null()) {
+      warn(cat("these columns are ignored: ", json::excerpt(ignored)));
+    }
+    call.set_result(report);
+  });
 }
 
 // A role's files are its own business, so the level to read is enough to write them.

@@ -73,4 +73,6 @@ def refusal(api, content, name=None, path=TERMS):
 
 
 def failures(report):
-    return {item["rowNumber"]: item["remarks"] for item in report["failedImportInfoList"]}
+    """The remarks on failed rows, by the number that they start with."""
+    parts = (item["remarks"].split(": ", 1) for item in report["failedImportInfoList"])
+    return {int(row.removeprefix("row ")): remarks for row, remarks in parts}

@@ -15,6 +15,7 @@ from spreadsheet_support import (
     by_xlsxwriter,
     failures,
     refusal,
+    send_file,
     upload,
     with_part,
 )
@@ -107,9 +108,12 @@ FORMS = {
 def test_every_form_of_a_sheet_gives_the_same_terms(api):
     fields = {key for term in STORED for key in term}
     for form, (name, content, rows) in FORMS.items():
-        report = upload(api, content, name)
-        assert [item["rowNumber"] for item in report.pop("successImportInfoList")] == rows, form
-        assert report == {"failedImportInfoList": []}, form
+        response = send_file(api, content, name)
+        assert "X-Metagraph-Warning" not in response.headers, form
+        report = response.json()
+        assert (len(report["successImportInfoList"]), failures(report)) == (2, {}), form
+        existing = re.findall(r"row (\d+):", refusal(api, content, name))
+        assert list(map(int, existing)) == rows, form
         (glossary,) = api.get("glossary")
         terms = api.get(f"glossary/{glossary['guid']}/terms")
         terms[0]["isA"] = [other["displayText"] for other in terms[0]["isA"]]
@@ -132,7 +136,6 @@ def test_the_template_for_terms_can_be_filled_in(api):
         "childObjectName": "Hub",
         "importStatus": "SUCCESS",
         "remarks": f'{{"qualifiedName":"Hub@G","termGuid":"{hub["guid"]}"}}',
-        "rowNumber": 2,
     }
     texts = [hub[key] for key in ("shortDescription", "longDescription", "abbreviation", "usage")]
     assert texts == ["short", "long", "H", "use"]
@@ -149,7 +152,8 @@ def test_bad_rows_are_listed_and_skipped(api, db):
         ["Never", "Odd", "no pair"],
         ["G", 'Disk 5"'],
     ]
-    report = upload(api, "\n".join(",".join(row) for row in rows))
+    response = send_file(api, "\n".join(",".join(row) for row in rows))
+    report = response.json()
     assert [term["name"] for term in terms_in(api, report)] == ["Good", 'Disk 5"']
     assert failures(report) == {
         2: 'synonyms: glossary "G" has no term "Missing"\nsynonyms: there is no glossary "Nowhere"',
@@ -160,7 +164,7 @@ def test_bad_rows_are_listed_and_skipped(api, db):
         'Write "key:value", with "|" between pairs.',
     }
     assert {item["importStatus"] for item in report["failedImportInfoList"]} == {"FAILED"}
-    assert report["ignoredColumns"] == ["Notes"]
+    assert response.headers["X-Metagraph-Warning"] == 'these columns are ignored: ["Notes"]'
     assert [glossary["name"] for glossary in api.get("glossary")] == ["G"]
     assert value(db, "SELECT count(*) FROM metagraph.verify()") == 0
 
@@ -332,7 +336,7 @@ def test_business_attributes_are_merged(api, orders):
     ]
     report = upload(api, by_openpyxl(rows), path=BUSINESS)
     (item,) = report["successImportInfoList"]
-    assert (item["parentObjectName"], item["rowNumber"], failures(report)) == (orders, 2, {})
+    assert (item["parentObjectName"], failures(report)) == (orders, {})
     assert json.loads(item["childObjectName"])["Ops"].keys() == {"tier", "due", "paid", "ports"}
     assert business_attributes(api, orders) == {
         "team": "sales",

@@ -39,12 +39,24 @@ MHD_Result add_to_form(void* fields, MHD_ValueKind /*kind*/, const char* name,
   constexpr std::size_t kMostFields = 100;
   auto& form = *static_cast<std::vector<FormField>*>(fields);
   if (name == nullptr || form.size() > kMostFields) return MHD_NO;
+  if (file_name == nullptr) file_name = "";
   // A field may come in parts, of which the first may be empty.
-  const bool goes_on =
-      !form.empty() && form.back().name == name && form.back().content.size() == offset;
-  if (!goes_on) form.push_back({name, file_name != nullptr ? file_name : "", {}});
+  const bool goes_on = !form.empty() && form.back().name == name &&
+                       form.back().file_name == file_name && form.back().content.size() == offset;
+  if (!goes_on) form.push_back({name, file_name, {}});
   form.back().content.append(data, size);
   return MHD_YES;
+}
+
+// Atlas's Java client sends a file under the name of its field, and then the same field again
+// with the file's real name.
+void restore_file_names(std::vector<FormField>& form) {
+  for (std::size_t i = 0; i + 1 < form.size(); ++i) {
+    FormField& field = form[i];
+    if (field.file_name == field.name && form[i + 1].name == field.name) {
+      field.file_name = form[i + 1].file_name;
+    }
+  }
 }
 
 }  // namespace
@@ -85,6 +97,7 @@ std::vector<FormField> read_form(MHD_Connection* connection, std::string_view bo
   const bool is_read = MHD_post_process(parser, body.data(), body.size()) == MHD_YES;
   const bool is_whole = MHD_destroy_post_processor(parser) == MHD_YES;
   if (!is_read || !is_whole) throw Refusal::unreadable("the form is damaged or cut short");
+  restore_file_names(form);
   return form;
 }
 

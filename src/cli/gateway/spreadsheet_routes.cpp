@@ -20,6 +20,19 @@ Sql uploaded_rows(const SheetLayout& layout) {
   });
 }
 
+// Atlas's Java client fails on a report that has a field which Atlas's lacks.
+Sql imported(const char* function, const SheetLayout& layout) {
+  return {R"((SELECT jsonb_build_object(
+    'successImportInfoList', ARRAY(
+      SELECT item - 'rowNumber' FROM jsonb_array_elements(report->'successImportInfoList') AS item),
+    'failedImportInfoList', ARRAY(
+      SELECT item - 'rowNumber' || jsonb_build_object(
+               'remarks', format('row %s: %s', item->>'rowNumber', item->>'remarks'))
+      FROM jsonb_array_elements(report->'failedImportInfoList') AS item))
+    FROM $ AS report))",
+          {call(function, {uploaded_rows(layout)})}};
+}
+
 Responder template_of(const SheetLayout& layout, const char* file_name, const char* separator) {
   std::string line;
   for (const formats::SheetColumn& column : layout.columns) {
@@ -32,10 +45,10 @@ void add_upload_routes(Area& sheets) {
   using formats::kBusinessSheet;
   using formats::kTermSheet;
   sheets.add("POST", "/glossary/import", "Create terms from a CSV or xlsx file",
-             call("import_terms", {uploaded_rows(kTermSheet)}));
+             imported("import_terms", kTermSheet));
   sheets.add("POST", "/entity/businessmetadata/import",
              "Set business attributes from a CSV or xlsx file",
-             call("import_business_attributes", {uploaded_rows(kBusinessSheet)}));
+             imported("import_business_attributes", kBusinessSheet));
   // The separators differ as Atlas's do.
   sheets.add("GET", "/glossary/import/template", "The header of a file of terms")
       .answering(kFileType, template_of(kTermSheet, "template_glossary.csv", ", "));
