@@ -76,10 +76,9 @@ class Exchange {
       check_size(announced);
     });
     // A reply before the body closes the connection, which a client that is still sending may take
-    // for a failure of the network. So a body within the limit is read, and dropped.
-    const bool is_early =
-        announced > server_.settings.max_body || value_in(request_.headers, "expect");
-    return reply_ && is_early ? send() : MHD_YES;
+    // for a failure of the network. So a body within the limit is read, and dropped, even after
+    // "Expect: 100-continue": Atlas's Java client sends that header and does not wait.
+    return reply_ && announced > server_.settings.max_body ? send() : MHD_YES;
   }
 
   MHD_Result receive(std::string_view part) {
