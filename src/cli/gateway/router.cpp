@@ -32,6 +32,14 @@ std::span<const std::string> read_tenant(Request& request) {
   return path.subspan(has_prefix ? 2 : 0);
 }
 
+const char* hint_for_unknown(std::span<const std::string> path) {
+  if (path.size() > 2 && path[0] == "tenant" && path[1] == "api" && path[2] == "atlas") {
+    return "The tenant's name is missing. The Python client apache-atlas drops the last segment of "
+           "its base URL, so end that in /tenant/NAME/api.";
+  }
+  return "GET /openapi.json lists them.";
+}
+
 }  // namespace
 
 std::vector<std::string> segments_of(std::string_view path) {
@@ -71,7 +79,7 @@ const Router::Entry& Router::find(Request& request) const {
     }
   }
   if (best == nullptr && allowed.empty()) {
-    throw Refusal(404, Code::BadRequest, "there is no such route", "GET /openapi.json lists them.");
+    throw Refusal(404, Code::BadRequest, "there is no such route", hint_for_unknown(request.path));
   }
   if (best == nullptr) {
     Refusal refusal(Code::MethodNotAllowed,
