@@ -1,6 +1,6 @@
 #!/bin/bash
-# Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests) or `program`
-# (build/metagraph).
+# Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests), `program`
+# (build/metagraph) or `java` (the Java client's tests, in build/java).
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
@@ -30,5 +30,22 @@ case $1 in
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/build"
     ninja -C build/program -j"$(nproc)"
     ;;
-  *) echo "usage: $0 extension|unit|program"; exit 2 ;;
+  java)
+    source=test/clients/java
+    if ! cmp -s $source/pom.xml build/java/pom.xml; then
+      rm -rf build/java
+      mvn --batch-mode --quiet --file $source/pom.xml dependency:copy-dependencies \
+        -DoutputDirectory="$PWD/build/java/lib"
+      cp $source/pom.xml build/java/
+    fi
+    sums=$(javac --version; sha256sum $source/*.java)
+    if ! cmp -s - build/java/sums <<< "$sums"; then
+      rm -rf build/java/{classes,sums}
+      # -path: the manifests of some libraries name jars that they do not need.
+      javac -Xlint:all,-path -Werror -encoding UTF-8 -cp 'build/java/lib/*' -d build/java/classes \
+        $source/*.java
+      echo "$sums" > build/java/sums
+    fi
+    ;;
+  *) echo "usage: $0 extension|unit|program|java"; exit 2 ;;
 esac

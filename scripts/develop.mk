@@ -8,12 +8,12 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit program lint python
+	@scripts/install-tools.sh server unit program java lint python
 	@python3 -u -m scripts.suites lint unit regress isolation e2e
 
 unit: tools = unit
 regress isolation: tools = server
-e2e: tools = server program python
+e2e: tools = server program java python
 lint: tools = server unit program lint python
 unit regress isolation e2e lint:
 	@scripts/install-tools.sh runner $(tools)
@@ -21,7 +21,7 @@ unit regress isolation e2e lint:
 
 format:
 	@scripts/install-tools.sh lint python
-	@find include src test -name '*.cpp' -o -name '*.h' | xargs clang-format -i
+	@find include src test -name '*.cpp' -o -name '*.h' -o -name '*.java' | xargs clang-format -i
 	@build/venv/bin/ruff check --quiet --select I --fix
 	@build/venv/bin/ruff format --quiet
 

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Installs what is missing of the given groups of tools: server, unit, program, lint, runner, python.
+# Installs what is missing of the given groups of tools: server, unit, program, java, lint, runner,
+# python.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -88,6 +89,10 @@ for group; do
       need_header csv.h libcsv-dev
       need_header expat.h libexpat1-dev
       need_header zip.h libzip-dev
+      ;;
+    java)
+      command -v javac > /dev/null || missing+=(default-jdk-headless)
+      command -v mvn > /dev/null || missing+=(maven)
       ;;
     lint) need_programs clang-format clang-tidy shellcheck ;;
     runner) need_programs python3 ;;

@@ -59,14 +59,14 @@ def run_with_report(report: Path, *command: str | Path) -> Tally:
 
 
 def lint(_only: list[str]) -> Tally:
-    cpp = sorted(
+    sources = sorted(
         path
         for folder in ("include", "src", "test")
         for path in Path(folder).rglob("*")
-        if path.suffix in {".cpp", ".h"}
+        if path.suffix in {".cpp", ".h", ".java"}
     )
     checks: Mapping[str, list[str | Path]] = {
-        "clang-format": ["clang-format", "--dry-run", "--Werror", *cpp],
+        "clang-format": ["clang-format", "--dry-run", "--Werror", *sources],
         "ruff check": [VENV / "ruff", "check", "--quiet"],
         "ruff format": [VENV / "ruff", "format", "--quiet", "--diff"],
         "mypy": [VENV / "python", "-m", "mypy", "--no-error-summary"],
@@ -82,7 +82,7 @@ def lint(_only: list[str]) -> Tally:
             result = outcome(succeeds(*command))
         print(f"{name}: {next(iter(result))}")
         tally += result
-    return tally + outcome(tidy.check([path for path in cpp if path.suffix == ".cpp"]))
+    return tally + outcome(tidy.check([path for path in sources if path.suffix == ".cpp"]))
 
 
 def unit(only: list[str]) -> Tally:

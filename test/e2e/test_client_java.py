@@ -1,0 +1,58 @@
+"""Runs each JUnit class of test/clients/java, which use Atlas's Java client, on a new database."""
+
+import os
+import subprocess
+
+import pytest
+from gateway_support import PASSWORD
+from spreadsheet_support import by_openpyxl
+from support import PATIENCE
+
+from scripts.cluster import ROOT
+
+SOURCE = ROOT / "test/clients/java"
+BUILD = ROOT / "build/java"
+# A run is too short to repay the optimizing compiler or the collector's threads.
+QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+JUNIT = [
+    "org.junit.platform.console.ConsoleLauncher",
+    "execute",
+    "--include-engine=junit-jupiter",
+    "--fail-if-no-tests",
+    "--disable-ansi-colors",
+    "--disable-banner",
+]
+
+
+@pytest.fixture(scope="module")
+def class_path():
+    """Built here, so that the other end-to-end tests run without Maven's downloads."""
+    subprocess.run([ROOT / "scripts/build.sh", "java"], check=True)
+    # The client reads atlas-application.properties from the class path.
+    return os.pathsep.join(map(str, [BUILD / "classes", BUILD / "lib/*", SOURCE]))
+
+
+@pytest.fixture
+def north(gateway, db):
+    """A second tenant."""
+    db.execute("SELECT metagraph.create_tenant('north')")
+    db.execute("SELECT metagraph.grant_tenant('north', 'steward', 'admin')")
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    path = tmp_path / "terms.xlsx"
+    path.write_bytes(by_openpyxl([["GlossaryName", "TermName", "Notes"], ["Staff", "Wage", "x"]]))
+    return path
+
+
+@pytest.mark.usefixtures("north")
+@pytest.mark.parametrize("area", sorted(path.stem for path in SOURCE.glob("*Test.java")))
+def test_java(area, class_path, gateway, workbook):
+    properties = {"gateway.url": gateway.url, "gateway.password": PASSWORD, "workbook": workbook}
+    java = ["java", *QUICK_START, "-cp", class_path]
+    java += [f"-D{name}={value}" for name, value in properties.items()]
+    junit = [*JUNIT, f"--select-class=clients.{area}"]
+    run = subprocess.run([*java, *junit], timeout=PATIENCE, stdout=subprocess.PIPE, text=True)
+    if run.returncode != 0:
+        pytest.fail(run.stdout, pytrace=False)
