@@ -38,6 +38,7 @@ def check(sources: list[Path]) -> bool:
         f"-isystem{pg_config('--includedir-server')}",
         *(f"-I{folder}" for folder in INCLUDE_FOLDERS),
     ]
+    program_flags = ['-DMETAGRAPH_VERSION="0"', f"-isystem{pg_config('--includedir')}"]
     # Not the whole text, which names the processor.
     version = re.findall(r"version \S+", subprocess.getoutput("clang-tidy --version"))
 
@@ -49,7 +50,7 @@ def check(sources: list[Path]) -> bool:
 
     def passes(source: Path) -> bool:
         before = record(source)
-        command = ["clang-tidy", "--quiet", str(source), "--", *flags, '-DMETAGRAPH_VERSION="0"']
+        command = ["clang-tidy", "--quiet", str(source), "--", *flags, *program_flags]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode != 0:
             print(run.stdout + run.stderr, end="")

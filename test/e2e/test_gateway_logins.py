@@ -194,10 +194,9 @@ def test_a_tenant_is_picked_for_one_request(start_gateway, db):
 
 def test_tls(start_gateway, tmp_path):
     certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(
-        [*make.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True
-    )
+    make = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
+    make += ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
+    subprocess.run(make, check=True, capture_output=True)
     api = Client(start_gateway("--tls-cert", certificate, "--tls-key", key).url)
     api.session.verify = str(certificate)
     assert api.url.startswith("https:")

@@ -54,13 +54,14 @@ def orders(db, psql):
 
 @pytest.mark.usefixtures("orders")
 def test_the_page_on_history(db, psql):
-    history, feed, subscription, past, retention = examples("history.md")
+    history, feed, subscription, past, purges, retention = examples("history.md")
     shown = re.search(r"^ ENTITY_UPDATE .*", (ROOT / "docs/history.md").read_text(), re.MULTILINE)
     assert psql(history)[-1].split("|") == [cell.strip() for cell in shown[0].split("|")]
     assert "1|ENTITY_CREATE|orders@prod" in psql(feed)
     psql(subscription)
     assert db.execute("SELECT name FROM metagraph.subscriptions").fetchall() == [("indexer",)]
     assert psql(past) == ["build", "revenue@prod"]
+    assert psql(purges) == ["[]"]
     psql(retention)
     assert psql("SELECT retention FROM metagraph.maintenance") == ["90 days"]
 

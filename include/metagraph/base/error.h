@@ -133,7 +133,6 @@ namespace metagraph {
   X(InvalidRelationshipValue,    "404-00-00D", "22023", 404) \
   X(RelationshipAlreadyDeleted,  "404-00-00F", "55000", 404) \
   X(NotInLineage,                "404-00-011", "42809", 404) \
-  X(LineageNotConstrained,       "404-00-016", "22023", 404) \
   X(MethodNotAllowed,            "405-00-001", "0A000", 405) \
   X(TypeExists,                  "409-00-001", "42710", 409) \
   X(TypeInUse,                   "409-00-002", "2BP01", 409) \
