@@ -102,6 +102,14 @@ Argument bytea_argument(std::string_view bytes) {
   return {BYTEAOID, guarded([&] { return bytes_datum(bytes); })};
 }
 
+void push_snapshot(const Reading& reading) {
+  PushCopiedSnapshot(reading.snapshot);
+  if (reading.writable) {
+    CommandCounterIncrement();
+    UpdateActiveSnapshotCommandId();
+  }
+}
+
 std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments,
                       const RowHandler& on_row) {
   return connected([&] {
@@ -144,11 +152,7 @@ void Statements::stream(const char* sql, const std::string& table, const Reading
     options.params = parameters_of(arguments);
     options.read_only = true;
     options.dest = &receiver;
-    PushCopiedSnapshot(reading.snapshot);
-    if (reading.writable) {
-      CommandCounterIncrement();
-      UpdateActiveSnapshotCommandId();
-    }
+    push_snapshot(reading);
     check(SPI_execute_plan_extended(kept, &options));
     PopActiveSnapshot();
     return 0;

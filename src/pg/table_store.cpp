@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/kcv/shards.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/index_reader.h"
 
 namespace metagraph::pg {
 namespace {
@@ -119,35 +120,44 @@ std::vector<kcv::Slice> TableStore::read_unsplit(StoreId store,
   std::vector<kcv::Slice> slices(queries.size());
   by_shard(store, queries,
            [&](const std::string& table, std::vector<const kcv::SliceQuery*>& part) {
-             AddressArrays starts{std::span<const kcv::SliceQuery* const>(part)};
-             ArrayArgument ends(BYTEAOID);
-             ArrayArgument limits(INT8OID);
-             for (const kcv::SliceQuery* query : part) {
-               ends.add(query->end);
-               limits.add(std::int64_t{query->limit});
+             sort_by_address(part);
+             ReadCells found{arena.make<std::pmr::vector<kcv::Cell>>(&arena),
+                             std::vector<std::size_t>(part.size())};
+             if (!read_from_index(names_.schema(), table.substr(table.rfind('.') + 1), reading_,
+                                  part, arena, found)) {
+               read_by_statement(table, part, arena, found);
              }
-             auto& cells = arena.make<std::pmr::vector<kcv::Cell>>(&arena);
-             std::vector<std::size_t> counts(part.size());
-             // A lateral join is a nested loop, so the rows of each query come together and in
-             // order.
-             statements_.run(
-                 kRead, table, reading_,
-                 {{BYTEAARRAYOID, starts.keys.datum()},
-                  {BYTEAARRAYOID, starts.columns.datum()},
-                  {BYTEAARRAYOID, ends.datum()},
-                  {INT8ARRAYOID, limits.datum()}},
-                 [&](const Datum* values, const bool*) {
-                   ++counts.at(DatumGetInt64(values[0]) - 1);
-                   cells.push_back({arena.copy(bytes_of(values[1])),
-                                    arena.copy(bytes_of(values[2])), DatumGetInt64(values[3])});
-                 });
-             kcv::Slice rest = cells;
+             kcv::Slice rest = found.cells;
              for (std::size_t i = 0; i < part.size(); ++i) {
-               slices[part[i] - queries.data()] = rest.first(counts[i]);
-               rest = rest.subspan(counts[i]);
+               slices[part[i] - queries.data()] = rest.first(found.counts[i]);
+               rest = rest.subspan(found.counts[i]);
              }
            });
   return slices;
+}
+
+void TableStore::read_by_statement(const std::string& table,
+                                   std::span<const kcv::SliceQuery* const> queries, Arena& arena,
+                                   ReadCells& out) {
+  AddressArrays starts(queries);
+  ArrayArgument ends(BYTEAOID);
+  ArrayArgument limits(INT8OID);
+  for (const kcv::SliceQuery* query : queries) {
+    ends.add(query->end);
+    limits.add(std::int64_t{query->limit});
+  }
+  // A lateral join is a nested loop, so the rows of each query come together and in order.
+  statements_.run(
+      kRead, table, reading_,
+      {{BYTEAARRAYOID, starts.keys.datum()},
+       {BYTEAARRAYOID, starts.columns.datum()},
+       {BYTEAARRAYOID, ends.datum()},
+       {INT8ARRAYOID, limits.datum()}},
+      [&](const Datum* values, const bool*) {
+        ++out.counts.at(DatumGetInt64(values[0]) - 1);
+        out.cells.push_back({arena.copy(bytes_of(values[1])), arena.copy(bytes_of(values[2])),
+                             DatumGetInt64(values[3])});
+      });
 }
 
 std::vector<Bytes> TableStore::keys(StoreId store, const kcv::KeyQuery& query, Arena& arena) {

@@ -13,10 +13,16 @@ def slice_of(model, key, start, end, limit):
     return [(key, column, model[key, column]) for column in columns[:limit]]
 
 
+@pytest.mark.parametrize("path", ["index", "statement"])
 @pytest.mark.parametrize("shards", [1, 5])
 @pytest.mark.parametrize("store", ["edgestore", "graphindex"])
-def test_random_operations_agree_with_the_model(db, store, shards):
+def test_random_operations_agree_with_the_model(db, store, shards, path):
     db.execute("SELECT metagraph.create_tenant('default', %s, '{}')", [shards])
+    tables = db.execute("SELECT table_name FROM metagraph.shards WHERE store = %s", [store])
+    tables = [table for (table,) in tables]
+    if path == "statement":
+        for table in tables:  # It hides no row from the owner, but only the planner may say so.
+            db.execute(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
     pick = random.Random(shards)
     model = {}
 
@@ -50,8 +56,7 @@ def test_random_operations_agree_with_the_model(db, store, shards):
         expected = [cell for key in keys for cell in slice_of(model, key, *bounds)]
         assert call("kcv_keys", low, high, *bounds) == expected
 
-    tables = db.execute("SELECT table_name FROM metagraph.shards WHERE store = %s", [store])
-    sizes = [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for (table,) in tables]
+    sizes = [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
     assert sum(sizes) == len(model)
     assert len(sizes) == shards
     assert all(sizes)

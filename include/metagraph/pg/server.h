@@ -17,7 +17,9 @@ extern "C" {
 #include <access/genam.h>
 #include <access/heapam.h>
 #include <access/htup_details.h>
+#include <access/relation.h>
 #include <access/reloptions.h>
+#include <access/relscan.h>
 #include <access/sysattr.h>
 #include <access/table.h>
 #include <access/tableam.h>

@@ -37,6 +37,9 @@ struct Reading {
   bool writable = true;
 };
 
+/// Makes active the snapshot that a statement would get. It must run inside guarded().
+void push_snapshot(const Reading& reading);
+
 /// Runs a statement, or several that take no arguments, without keeping a plan.
 /// Returns the number of rows.
 std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments = {},

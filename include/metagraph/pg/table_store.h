@@ -1,4 +1,4 @@
-// The stores as tables, reached through SQL.
+// The stores as tables.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,10 @@
 
 namespace metagraph::pg {
 
-/// A call costs one statement for each shard that it touches, and a mutation up to three.
+struct ReadCells;
+
+/// A call costs one statement for each shard that it touches, and a mutation up to three. Slices of
+/// a plain table are read without one.
 class TableStore final : public kcv::Store {
  public:
   /// It follows later changes of `reading`.
@@ -56,6 +59,8 @@ class TableStore final : public kcv::Store {
   /// Each query must lie in one shard.
   std::vector<kcv::Slice> read_unsplit(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
                                        Arena& arena);
+  void read_by_statement(const std::string& table, std::span<const kcv::SliceQuery* const> queries,
+                         Arena& arena, ReadCells& out);
   /// Calls `visit(table, items)` for each shard that has any of `items`, in order of shards.
   template <typename Item, typename Visit>
   void by_shard(kcv::StoreId store, std::span<const Item> items, Visit visit) const;
