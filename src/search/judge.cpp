@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/flows.h"
 #include "metagraph/search/listings.h"
 #include "metagraph/search/mention.h"
 
@@ -64,6 +65,11 @@ struct Tester {
   }
 
   Verdict operator()(const Tagged& test) const {
+    if (subject.copied_tag != graph::Symbol::None && !test.where) {
+      const types::Type& tag = types.at(subject.copied_tag);
+      if (std::ranges::count(test.tags, &tag) > 0 && catalog::may_have_tag(*subject.type, tag))
+        return true;
+    }
     if (subject.marks == nullptr) return std::nullopt;
     return std::ranges::any_of(subject.marks->tags, [&](const catalog::HeldTag& held) {
       const Subject tag{.type = &types.at(held.tagging->id.type), .tagging = held.tagging};

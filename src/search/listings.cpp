@@ -1,5 +1,8 @@
 #include "metagraph/search/listings.h"
 
+#include <algorithm>
+#include <array>
+
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/reader.h"
@@ -11,16 +14,20 @@ namespace {
 using graph::EdgeQuery;
 using graph::VertexId;
 
-// `vertex_of` reads the vertex from a cell's column.
-template <typename VertexOf>
+// `read` tells what a cell's column lists.
+template <typename Read>
 bool list_cells(catalog::Session& session, kcv::StoreId store,
-                std::span<const kcv::SliceQuery> queries, VertexOf vertex_of,
-                const VertexVisitor& visit) {
+                std::span<const kcv::SliceQuery> queries, Read read, const VertexVisitor& visit) {
   return kcv::scan_slices(session.store(), store, queries, [&](std::span<const kcv::Cell> cells) {
-    std::vector<VertexId> vertices;
-    for (const kcv::Cell& cell : cells) vertices.push_back(vertex_of(cell.column));
-    return visit(vertices);
+    std::vector<Listed> batch;
+    for (const kcv::Cell& cell : cells) batch.push_back(read(cell.column));
+    return visit(batch);
   });
+}
+
+bool list_vertices(std::span<const VertexId> vertices, const VertexVisitor& visit) {
+  return std::ranges::all_of(
+      vertices, [&](const VertexId& vertex) { return visit(std::array{Listed{vertex}}); });
 }
 
 Listing far_ends(catalog::Session& session, std::vector<EdgeQuery> edges) {
@@ -28,7 +35,7 @@ Listing far_ends(catalog::Session& session, std::vector<EdgeQuery> edges) {
     Arena arena;
     std::vector<kcv::SliceQuery> queries;
     for (const EdgeQuery& each : edges) queries.push_back(graph::edge_query(each, arena));
-    const auto far = [](Bytes column) { return graph::decode_edge_column(column).far; };
+    const auto far = [](Bytes column) { return Listed{graph::decode_edge_column(column).far}; };
     return list_cells(session, kcv::StoreId::Edges, queries, far, visit);
   };
 }
@@ -36,11 +43,13 @@ Listing far_ends(catalog::Session& session, std::vector<EdgeQuery> edges) {
 }  // namespace
 
 Listing listing_of(std::span<const VertexId> vertices) {
-  return [vertices](const VertexVisitor& visit) { return visit(vertices); };
+  return [vertices](const VertexVisitor& visit) { return list_vertices(vertices, visit); };
 }
 
 Listing listing_that_keeps(std::vector<VertexId> vertices) {
-  return [kept = std::move(vertices)](const VertexVisitor& visit) { return visit(kept); };
+  return [kept = std::move(vertices)](const VertexVisitor& visit) {
+    return list_vertices(kept, visit);
+  };
 }
 
 Listing holders_of(catalog::Session& session, std::span<const types::Type* const> tags) {
@@ -50,8 +59,11 @@ Listing holders_of(catalog::Session& session, std::span<const types::Type* const
     for (const types::Type* tag : tags) {
       queries.push_back(graph::listings_query(tag->symbol, std::nullopt, arena));
     }
-    const auto holder = [](Bytes column) {
-      return graph::decode_listing(graph::Symbol::None, column).holder;
+    // A slice does not say which query it answers. A source's listing outlives it, if it is purged.
+    const graph::Symbol only = tags.size() == 1 ? tags[0]->symbol : graph::Symbol::None;
+    const auto holder = [only](Bytes column) {
+      const graph::Holding holding = graph::decode_listing(only, column);
+      return Listed{holding.holder, holding.is_direct() ? graph::Symbol::None : only};
     };
     return list_cells(session, kcv::StoreId::Index, queries, holder, visit);
   };
@@ -78,8 +90,8 @@ Listing far_ends_of(catalog::Session& session, std::span<const VertexId> vertice
 }
 
 void add_all(const Listing& listing, graph::VertexNumbers& vertices) {
-  listing([&](std::span<const VertexId> batch) {
-    for (const VertexId& vertex : batch) vertices.add(vertex);
+  listing([&](std::span<const Listed> batch) {
+    for (const Listed& each : batch) vertices.add(each.vertex);
     return true;
   });
 }

@@ -70,13 +70,13 @@ class Sieve {
   bool defer(const Subject& subject) {
     checkpoint();
     if (demands_.is_wanted && !demands_.is_wanted(subject)) return true;
-    waiting_.push_back(subject.vertex);
+    waiting_.push_back({subject.vertex, subject.copied_tag});
     return waiting_.size() < batch_size_ || flush();
   }
 
   bool flush() {
     Arena arena;
-    const std::vector<VertexId> batch = std::exchange(waiting_, {});
+    const std::vector<Listed> batch = std::exchange(waiting_, {});
     batch_size_ = std::min(2 * batch_size_, kLargestBatch);
     Judge judge(session_, terms_);
     const std::vector<Subject*> matches = judge.filter(condition_, read(batch, arena));
@@ -94,17 +94,18 @@ class Sieve {
   }
 
   // A listing may name the source of a tag that is purged.
-  std::vector<Subject*> read(std::span<const VertexId> ids, Arena& arena) {
+  std::vector<Subject*> read(std::span<const Listed> batch, Arena& arena) {
     std::vector<kcv::SliceQuery> queries;
-    for (const VertexId& id : ids) queries.push_back(graph::record_query(id));
+    for (const Listed& each : batch) queries.push_back(graph::record_query(each.vertex));
     const std::vector<kcv::Slice> slices =
         session_.store().read(kcv::StoreId::Edges, queries, arena);
     std::vector<Subject*> subjects;
-    for (std::size_t i = 0; i < ids.size(); ++i) {
+    for (std::size_t i = 0; i < batch.size(); ++i) {
       if (slices[i].empty() || graph::decode_alias(slices[i][0].value)) continue;
       const auto& record =
-          arena.make<graph::Record>(graph::decode_record(ids[i], slices[i][0].value));
+          arena.make<graph::Record>(graph::decode_record(batch[i].vertex, slices[i][0].value));
       subjects.push_back(&arena.make<Subject>(Subject::of(record, types_)));
+      subjects.back()->copied_tag = batch[i].copied_tag;
     }
     return subjects;
   }
@@ -116,7 +117,7 @@ class Sieve {
   const MatchVisitor& visit_;
   Terms terms_ =
       demands_.depth == Depth::Marks || uses_terms(condition_) ? Terms::Read : Terms::Left;
-  std::vector<VertexId> waiting_;
+  std::vector<Listed> waiting_;
   std::size_t batch_size_ = kFirstBatch;
 };
 
@@ -139,10 +140,11 @@ bool pour(const Sources& sources, Directory& directory, Sieve& sieve) {
       return goes_on = sieve.add(row);
     });
   }
-  const VertexVisitor add_new = [&](std::span<const VertexId> batch) {
-    return std::ranges::all_of(batch, [&](const VertexId& vertex) {
-      return !seen.add(vertex).second ||
-             sieve.defer({.vertex = vertex, .missed_by = sources.covered});
+  const VertexVisitor add_new = [&](std::span<const Listed> batch) {
+    return std::ranges::all_of(batch, [&](const Listed& each) {
+      return !seen.add(each.vertex).second || sieve.defer({.vertex = each.vertex,
+                                                           .missed_by = sources.covered,
+                                                           .copied_tag = each.copied_tag});
     });
   };
   return goes_on &&

@@ -25,14 +25,14 @@ constexpr std::size_t kTargetsPerBatch = 256;
 
 // All that the listings name, unless that is more than a few.
 std::optional<Sources> if_few(std::span<const Listing> listings) {
-  std::vector<VertexId> all;
-  const auto keep = [&](std::span<const VertexId> batch) {
+  std::vector<Listed> all;
+  const auto keep = [&](std::span<const Listed> batch) {
     if (all.size() + batch.size() > kFewEntities) return false;
     all.insert(all.end(), batch.begin(), batch.end());
     return true;
   };
   if (!std::ranges::all_of(listings, [&](const Listing& each) { return each(keep); })) return {};
-  return Sources{{}, {listing_that_keeps(std::move(all))}};
+  return Sources{{}, {[kept = std::move(all)](const VertexVisitor& visit) { return visit(kept); }}};
 }
 
 WordQuery of_types(const Types& types) {

@@ -30,6 +30,8 @@ struct Subject {
   const graph::Edge* edge = nullptr;
   /// For an entity of which only the vertex is known: a term that its own texts lack.
   const Mention* missed_by = nullptr;
+  /// If set, it holds a copy of such a tag, which may spare reading its marks.
+  graph::Symbol copied_tag = graph::Symbol::None;
 
   static Subject of(const graph::Record& record, const types::Registry& types) {
     return {record.id, &types.at(record.type), nullptr, &record};

@@ -9,8 +9,13 @@
 
 namespace metagraph::search {
 
+struct Listed {
+  graph::VertexId vertex;
+  graph::Symbol copied_tag = graph::Symbol::None;  ///< If set, it holds a copy of such a tag.
+};
+
 /// Returns false to stop.
-using VertexVisitor = std::function<bool(std::span<const graph::VertexId>)>;
+using VertexVisitor = std::function<bool(std::span<const Listed>)>;
 
 /// Visits vertices in growing batches, and returns false if the visitor did. It may repeat some,
 /// and name some that do not qualify or are gone, so each must be checked.
