@@ -16,3 +16,7 @@ END
 $$;
 
 GRANT USAGE ON SCHEMA metagraph TO PUBLIC;
+
+CREATE FUNCTION compact_json(answer jsonb) RETURNS text
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'metagraph_compact_json';
+COMMENT ON FUNCTION compact_json IS 'JSON as text without spaces, and sooner than a cast gives it.';

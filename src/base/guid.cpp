@@ -33,13 +33,13 @@ std::optional<Guid> Guid::parse(std::string_view text) {
 
 std::string Guid::to_string() const {
   static constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  text.reserve(kTextSize);
+  std::string text(kTextSize, '-');
+  char* next = text.data();
   for (std::size_t i = 0; i < kSize; ++i) {
-    if (dash_before(i)) text += '-';
+    if (dash_before(i)) ++next;
     const auto byte = static_cast<std::uint8_t>(bytes_[i]);
-    text += kDigits[byte >> 4U];
-    text += kDigits[byte & 0xFU];
+    *next++ = kDigits[byte >> 4U];
+    *next++ = kDigits[byte & 0xFU];
   }
   return text;
 }

@@ -86,50 +86,77 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
 };
 
 void write_string(std::string_view text, std::string& out) {
-  out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-// Stops early once `out` has reached `enough` bytes.
-void write(Value value, std::size_t enough, std::string& out) {
-  if (out.size() >= enough) return;
-  checkpoint();
-  const char* separator = "";
-  switch (value.kind()) {
-    case Kind::Null:
-      out += "null";
-      break;
-    case Kind::Boolean:
-      out += value.is_true() ? "true" : "false";
-      break;
-    case Kind::Number:
-      out += value.text();
-      break;
-    case Kind::String:
-      write_string(value.text().substr(0, enough), out);
-      break;
-    case Kind::Array:
-      out += '[';
-      for (const Value element : value.elements()) {
-        out += std::exchange(separator, ",");
-        write(element, enough, out);
-      }
-      out += ']';
-      break;
-    case Kind::Object: {
-      std::map<std::string_view, Value> sorted;
-      for (const Member& member : value.members()) sorted[member.key] = member.value;
-      out += '{';
-      for (const auto& [key, member] : sorted) {
-        out += std::exchange(separator, ",");
-        write_string(key, out);
-        out += ':';
-        write(member, enough, out);
-      }
-      out += '}';
-      break;
-    }
+  // Without an early exit, the compiler tests many bytes at once.
+  unsigned special = 0;
+  for (const char c : text) {
+    special |= static_cast<unsigned>(static_cast<signed char>(c) < ' ') |
+               static_cast<unsigned>(c == '"') | static_cast<unsigned>(c == '\\');
+  }
+  if (special == 0) {
+    ((out += '"') += text) += '"';
+  } else {
+    out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
 }
+
+struct Writer {
+  bool sorts_keys = true;
+  std::size_t enough = std::string::npos;  // It stops early once `out` is that long.
+  std::string out;
+
+  template <typename Members>
+  void write_members(const Members& members) {
+    out += '{';
+    for (bool is_first = true; const auto& [key, member] : members) {
+      if (!std::exchange(is_first, false)) out += ',';
+      write_string(key, out);
+      out += ':';
+      write(member);
+    }
+    out += '}';
+  }
+
+  void write(Value value) {
+    if (out.size() >= enough) return;
+    checkpoint();
+    switch (value.kind()) {
+      case Kind::Null:
+        out += "null";
+        break;
+      case Kind::Boolean:
+        out += value.is_true() ? "true" : "false";
+        break;
+      case Kind::Number:
+        out += value.text();
+        break;
+      case Kind::String:
+        write_string(value.text().substr(0, enough), out);
+        break;
+      case Kind::Array:
+        out += '[';
+        for (bool is_first = true; const Value element : value.elements()) {
+          if (!std::exchange(is_first, false)) out += ',';
+          write(element);
+        }
+        out += ']';
+        break;
+      case Kind::Object:
+        if (sorts_keys) {
+          std::map<std::string_view, Value> sorted;
+          for (const Member& member : value.members()) sorted[member.key] = member.value;
+          write_members(sorted);
+        } else {
+          write_members(value.members());
+        }
+        break;
+    }
+  }
+
+  std::string text_of(Value value) && {
+    write(value);
+    return std::move(out);
+  }
+};
 
 }  // namespace
 
@@ -139,17 +166,13 @@ Value parse(std::string_view text, Arena& arena) {
   return builder.root();
 }
 
-std::string dump(Value value) {
-  std::string out;
-  write(value, std::string::npos, out);
-  return out;
-}
+std::string dump(Value value) { return Writer().text_of(value); }
+
+std::string dump_in_order(Value value) { return Writer{.sorts_keys = false}.text_of(value); }
 
 std::string excerpt(Value value) {
   constexpr std::size_t kMoreThanIsShown = 1000;
-  std::string out;
-  write(value, kMoreThanIsShown, out);
-  return abridged(out);
+  return abridged(Writer{.enough = kMoreThanIsShown}.text_of(value));
 }
 
 }  // namespace metagraph::json

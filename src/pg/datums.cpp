@@ -154,8 +154,8 @@ Guid guid_of(Datum datum) { return Guid::from_bytes({DatumGetPointer(datum), Gui
 
 Datum guid_datum(const Guid& guid) { return PointerGetDatum(guid.bytes().data()); }
 
-json::Value json_of(const JsonbContainer& container, Arena& arena) {
-  return read_container(container, 1, arena);
+json::Value json_of(const JsonbContainer& container, Arena& arena, int extra_depth) {
+  return read_container(container, 1 - extra_depth, arena);
 }
 
 Datum jsonb_datum(json::Value value, Arena& scratch) {

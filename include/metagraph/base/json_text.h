@@ -16,6 +16,9 @@ Value parse(std::string_view text, Arena& arena);
 /// Compact text with the keys of each object sorted, so equal documents give equal text.
 std::string dump(Value value);
 
+/// Faster, for a document in which no object has a key twice.
+std::string dump_in_order(Value value);
+
 /// The start of dump(value), to show an offending value in a message.
 std::string excerpt(Value value);
 

@@ -55,7 +55,9 @@ Router::Router(std::vector<Route> routes) {
   for (Route& route : routes) {
     Entry& entry = entries_.emplace_back();
     entry.segments = segments_of(route.path);
-    entry.statement = route.sql.statement();
+    const bool is_json_reply = !route.responder && !route.sql.empty();
+    entry.statement =
+        (is_json_reply ? Sql("metagraph.compact_json($)", {route.sql}) : route.sql).statement();
     entry.takes_form =
         std::ranges::count(route.parameters, Parameter::In::Form, &Parameter::in) > 0;
     entry.route = std::move(route);
