@@ -9,7 +9,7 @@ unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
 	@scripts/install-tools.sh server unit program java lint python
-	@python3 -u -m scripts.suites lint unit regress isolation e2e
+	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
 unit: tools = unit
 regress isolation: tools = server

@@ -56,6 +56,8 @@ install_packages() (
     echo 'create_main_cluster = false' | as_root install -D -m 644 /dev/stdin $setting
   fi
   as_root apt-get update -qq || echo "Going on with the package lists at hand."
+  # It is faster than older versions: see tidy.py.
+  if apt-cache show clang-tidy-22 &> /dev/null; then set -- "${@/#clang-tidy/clang-tidy-22}"; fi
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
 )
@@ -94,7 +96,10 @@ for group; do
       command -v javac > /dev/null || missing+=(default-jdk-headless)
       command -v mvn > /dev/null || missing+=(maven)
       ;;
-    lint) need_programs clang-format clang-tidy shellcheck ;;
+    lint)
+      need_programs clang-format shellcheck
+      command -v clang-tidy-22 > /dev/null || need_programs clang-tidy
+      ;;
     runner) need_programs python3 ;;
     python)
       cmp -s scripts/requirements.txt build/venv/requirements.txt && continue

@@ -8,6 +8,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -58,13 +59,19 @@ def run_with_report(report: Path, *command: str | Path) -> Tally:
     return with_exit_status(tally, succeeded)
 
 
+def files_ending(*suffixes: str) -> list[Path]:
+    paths = (path for folder in ("include", "src", "test") for path in Path(folder).rglob("*"))
+    return sorted(path for path in paths if path.suffix in suffixes)
+
+
+@cache
+def start_tidy() -> Future[tuple[bool, str]]:
+    """It can take ten minutes, so it runs beside the suites that leave a core idle."""
+    return ThreadPoolExecutor(1).submit(tidy.check, files_ending(".cpp"))
+
+
 def lint(_only: list[str]) -> Tally:
-    sources = sorted(
-        path
-        for folder in ("include", "src", "test")
-        for path in Path(folder).rglob("*")
-        if path.suffix in {".cpp", ".h", ".java"}
-    )
+    sources = files_ending(".cpp", ".h", ".java")
     checks: Mapping[str, list[str | Path]] = {
         "clang-format": ["clang-format", "--dry-run", "--Werror", *sources],
         "ruff check": [VENV / "ruff", "check", "--quiet"],
@@ -82,7 +89,9 @@ def lint(_only: list[str]) -> Tally:
             result = outcome(succeeds(*command))
         print(f"{name}: {next(iter(result))}")
         tally += result
-    return tally + outcome(tidy.check([path for path in sources if path.suffix == ".cpp"]))
+    passed, report = start_tidy().result()
+    print(report)
+    return tally + outcome(passed)
 
 
 def unit(only: list[str]) -> Tally:
@@ -163,6 +172,8 @@ def main() -> int:
     parser.add_argument("--only", nargs="*", default=[], help="the tests to run")
     arguments = parser.parse_args()
     total, failing = Tally(), []
+    if "lint" in arguments.suites:
+        start_tidy()
     for name in arguments.suites:
         print(f"== {name}")
         started = time.monotonic()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +12,8 @@ from scripts.cluster import pg_config
 
 # An empty file for each pass, named by content, so that every checkout can use it.
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "metagraph/tidy")
+# Version 22 skips the system's headers, which saves a third of the time.
+PROGRAM = shutil.which("clang-tidy-22") or "clang-tidy"
 GENERATED = Path("build/tidy")
 INCLUDE_FOLDERS = [Path("include"), GENERATED]
 
@@ -27,8 +30,8 @@ def with_headers(source: Path) -> list[Path]:
     return files
 
 
-def check(sources: list[Path]) -> bool:
-    """Prints the findings, and returns whether there were none."""
+def check(sources: list[Path]) -> tuple[bool, str]:
+    """Whether there were no findings, and the report. It yields the cores to other work."""
     GENERATED.mkdir(parents=True, exist_ok=True)
     (GENERATED / "bundled_models.inc").write_text('BundledModel{"name", "{}"},\n')
     PASSES.mkdir(parents=True, exist_ok=True)
@@ -40,7 +43,7 @@ def check(sources: list[Path]) -> bool:
     ]
     program_flags = ['-DMETAGRAPH_VERSION="0"', f"-isystem{pg_config('--includedir')}"]
     # Not the whole text, which names the processor.
-    version = re.findall(r"version \S+", subprocess.getoutput("clang-tidy --version"))
+    version = re.findall(r"version \S+", subprocess.getoutput(f"{PROGRAM} --version"))
 
     def record(source: Path) -> Path:
         configs = [folder / ".clang-tidy" for folder in source.parents]
@@ -48,19 +51,19 @@ def check(sources: list[Path]) -> bool:
         key = repr((version, flags, str(source), texts))
         return PASSES / hashlib.sha256(key.encode()).hexdigest()
 
-    def passes(source: Path) -> bool:
+    def findings(source: Path) -> str:
         before = record(source)
-        command = ["clang-tidy", "--quiet", str(source), "--", *flags, *program_flags]
+        command = ["nice", "-19", PROGRAM, "--quiet", str(source), "--", *flags, *program_flags]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode != 0:
-            print(run.stdout + run.stderr, end="")
-        elif record(source) == before:  # It may have been edited meanwhile.
+            return run.stdout + run.stderr or f"{source}: status {run.returncode}\n"
+        if record(source) == before:  # It may have been edited meanwhile.
             before.touch()
-        return run.returncode == 0
+        return ""
 
     changed = [source for source in sources if not record(source).exists()]
-    print(f"clang-tidy: checking {len(changed)} of {len(sources)} files")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(passes, changed)).count(False)
-    print(f"clang-tidy: {f'failed on {failures} of them' if failures else 'passed'}")
-    return failures == 0
+        failures = [text for text in pool.map(findings, changed) if text]
+    verdict = f"failed on {len(failures)}" if failures else "passed"
+    checked = f"{len(changed)} of {len(sources)} files checked"
+    return not failures, f"{''.join(failures)}clang-tidy: {verdict} ({checked})"
