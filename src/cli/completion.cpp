@@ -7,16 +7,27 @@
 namespace metagraph::cli {
 namespace {
 
-// It finds the command among the words so far, and offers that one's commands and options.
+// It finds the command among the words so far, and offers that one's commands, or after a dash its
+// options. If none fits, the shell offers files.
 constexpr const char* kScript = R"sh(
 _metagraph() {
-  local command=metagraph word
-  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+  local command=metagraph typed=${COMP_WORDS[COMP_CWORD]} word i
+  for ((i = 1; i < COMP_CWORD; i++)); do
+    word=${COMP_WORDS[i]}
     [ -n "$(_metagraph_words "$command $word")" ] && command="$command $word"
   done
-  COMPREPLY=($(compgen -W "$(_metagraph_words "$command")" -- "${COMP_WORDS[COMP_CWORD]}"))
+  COMPREPLY=()
+  for word in $(_metagraph_words "$command"); do
+    [[ $word == "$typed"* && ($word != -* || -n $typed) ]] && COMPREPLY+=("$word")
+  done
 }
 complete -o default -F _metagraph metagraph
+)sh";
+
+// zsh runs bash's completions only once its own are set up.
+constexpr const char* kZshPreamble =
+    R"sh((( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }
+autoload -U +X bashcompinit && bashcompinit
 )sh";
 
 void print_cases(const CLI::App& command, const std::string& path, std::string options) {
@@ -43,7 +54,7 @@ void add_completion_command(CLI::App& program) {
                   {"completion bash > ~/.local/share/bash-completion/completions/metagraph"});
   completion.add_option("shell", *shell)->required()->check(CLI::IsMember({"bash", "zsh"}));
   completion.callback([&program, shell] {
-    if (*shell == "zsh") std::cout << "autoload -U +X bashcompinit && bashcompinit\n";
+    if (*shell == "zsh") std::cout << kZshPreamble;
     std::cout << "_metagraph_words() {\n  case $1 in\n";
     print_cases(program, "metagraph", "");
     std::cout << "  esac\n}" << kScript;
