@@ -5,6 +5,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
+#include "metagraph/cli/missing_extension.h"
 
 namespace metagraph::cli {
 namespace {
@@ -44,8 +45,7 @@ auto translating_errors(Work work) {
   } catch (const pqxx::insufficient_privilege& error) {  // In 6.4 it has no SQLSTATE.
     throw Failure(Exit::Denied, text_of(error));
   } catch (const pqxx::sql_error& error) {
-    // The commands name nothing else that can be missing in these ways.
-    if (error.sqlstate() == "3F000" || error.sqlstate() == "42P01") {
+    if (lacks_extension(error.sqlstate(), error.what())) {
       throw Failure(Exit::NotFound,
                     "the database does not have the extension\n"
                     "HINT:  Run CREATE EXTENSION metagraph in it, or name another with --db.");

@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 from gateway_support import ROLES, Client, entity
 from prometheus_client.parser import text_string_to_metric_families
-from support import value, wait_for
+from support import PATIENCE, value, wait_for
+
+from scripts.gateway import Gateway
 
 OURS = "FROM pg_stat_activity WHERE application_name = 'metagraph serve'"
 
@@ -144,10 +146,11 @@ def test_health(start_gateway, cluster):
 
 
 def test_a_database_without_the_extension(api, db):
-    db.execute("DROP EXTENSION metagraph; DROP SCHEMA metagraph")
-    for path in ("glossary", "admin/session"):
-        refused = api.send("GET", path)
-        assert (refused.status_code, "CREATE EXTENSION" in refused.text) == (503, True)
+    for kind in ("EXTENSION", "SCHEMA"):
+        db.execute(f"DROP {kind} metagraph")
+        for path in ("glossary", "admin/session"):
+            refused = api.send("GET", path)
+            assert (refused.status_code, "CREATE EXTENSION" in refused.text) == (503, True)
 
 
 def test_a_read_only_database(api, db, database):
@@ -173,6 +176,17 @@ def test_sigterm_rolls_back_what_does_not_finish(start_gateway, obstruct):
     gateway.process.terminate()
     assert gateway.process.wait() == 0
     assert obstacle.lift() == (503, None)
+
+
+def test_sigterm_ends_the_wait_for_a_database(tmp_path):
+    options = ("--wait-timeout", "3600", "--drain-timeout", "1")
+    with Gateway(f"host={tmp_path} dbname=down", tmp_path / "log", *options) as gateway:
+        with socket.create_connection(("127.0.0.1", urlsplit(gateway.url).port)) as client:
+            client.sendall(b"GET /api/atlas/v2/glossary HTTP/1.0\r\n")
+            client.sendall(b"Authorization: Basic YTpi\r\n\r\n")
+            assert Client(gateway.url).send("GET", "admin/liveness").status_code == 200
+            gateway.process.terminate()
+            assert gateway.process.wait(PATIENCE) == 0
 
 
 def test_metrics_count_requests_by_route(api):

@@ -234,6 +234,12 @@ def test_exit_codes_and_messages(catalog, cluster, tmp_path):
         assert message in done.stderr, words
 
 
+def test_a_database_whose_extension_was_dropped(program, db):
+    db.execute("DROP EXTENSION metagraph")
+    done = program.run("get", ORDERS)
+    assert (done.returncode, "CREATE EXTENSION" in done.stderr) == (3, True), done.stderr
+
+
 def test_help_version_and_completion():
     offline = Program(os.environ)
     assert (

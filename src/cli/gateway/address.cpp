@@ -1,8 +1,9 @@
 #include "metagraph/cli/gateway/address.h"
 
 #include <libpq-fe.h>
-#include <poll.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <memory>
 
@@ -41,28 +42,29 @@ std::string option(std::string_view keyword, std::string_view value) {
   return text + "' ";
 }
 
-// Connecting step by step is the only way to have the SQLSTATE in the message.
-bool connect(PGconn* connection, Clock::time_point deadline) {
+// The message has the SQLSTATE only if that was asked for before connecting, and libpq passes over
+// a silent host only in a call that blocks. Starting and then resetting gives both.
+bool connect(PGconn* connection) {
   PQsetErrorVerbosity(connection, PQERRORS_VERBOSE);
-  PostgresPollingStatusType step =
-      PQstatus(connection) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
-  while (step != PGRES_POLLING_OK && step != PGRES_POLLING_FAILED) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    const short event = step == PGRES_POLLING_READING ? POLLIN : POLLOUT;
-    pollfd socket{PQsocket(connection), event, 0};
-    if (left.count() <= 0 || poll(&socket, 1, static_cast<int>(left.count())) == 0) return false;
-    step = PQconnectPoll(connection);
-  }
-  return step == PGRES_POLLING_OK;
+  if (PQstatus(connection) != CONNECTION_BAD) PQreset(connection);
+  return PQstatus(connection) == CONNECTION_OK;
 }
 
 Outcome outcome_of(std::string_view message) {
-  const auto has = [&](const char* sqlstate) {
-    return message.find(cat(":  ", sqlstate, ": ")) != std::string_view::npos;
-  };
-  // The last is how PgBouncer refuses a password.
-  if (has("28P01") || has("28000") || has("08P01")) return Outcome::Rejected;
-  return has("42501") ? Outcome::Forbidden : Outcome::Unavailable;
+  const auto says = [&](std::string_view text) { return message.find(text) != message.npos; };
+  const auto has = [&](const char* sqlstate) { return says(cat(":  ", sqlstate, ": ")); };
+  if (has("28P01") || has("28000")) return Outcome::Rejected;
+  if (has("42501")) return Outcome::Forbidden;
+  if (has("53300")) return Outcome::Full;
+  if (!has("08P01")) return Outcome::Unavailable;
+
+  // PgBouncer gives this SQLSTATE to all its refusals, and to those that it passes on.
+  if (says("authentication failed") || says("no such user") || says("login rejected") ||
+      says("not permitted to log in") || (says("role \"") && says("does not exist"))) {
+    return Outcome::Rejected;
+  }
+  if (says("permission denied")) return Outcome::Forbidden;
+  return says("no more connections") ? Outcome::Full : Outcome::Unavailable;
 }
 
 }  // namespace
@@ -84,6 +86,8 @@ DatabaseAddress::DatabaseAddress(const std::string& url) {
     if (!defaults.contains(keyword)) options.emplace(keyword, value);
   }
   for (const auto& [keyword, value] : options) options_ += option(keyword, value);
+  const Options& timed = options.contains("connect_timeout") ? options : defaults;
+  connect_timeout_ = Seconds(std::strtol(timed.at("connect_timeout").c_str(), nullptr, 10));
 }
 
 std::string DatabaseAddress::with(const Credentials& credentials) const {
@@ -94,9 +98,12 @@ std::string DatabaseAddress::with(const Credentials& credentials) const {
 
 LoginResult DatabaseAddress::try_login(const Credentials& credentials,
                                        Clock::time_point deadline) const {
-  const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(
-      PQconnectStart(with(credentials).c_str()), PQfinish);
-  if (!connect(connection.get(), deadline)) {
+  Seconds most = std::max(std::chrono::ceil<Seconds>(deadline - Clock::now()), Seconds(1));
+  if (connect_timeout_ > Seconds()) most = std::min(most, connect_timeout_);
+  const std::string options = with(credentials) + option("connect_timeout", cat(most.count()));
+  const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(PQconnectStart(options.c_str()),
+                                                                PQfinish);
+  if (!connect(connection.get())) {
     const std::string message = PQerrorMessage(connection.get());
     return {outcome_of(message), message.substr(0, message.find("\nLOCATION:"))};
   }

@@ -7,6 +7,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/missing_extension.h"
 
 namespace metagraph::cli::gateway {
 namespace {
@@ -42,7 +43,7 @@ Refusal refusal_for(const ServerError& error) {
   }
   if (state == "42501") return {Code::AccessDenied, error.message, error.hint};
   if (state == "25006") return {Code::AccessDenied, "the database is read-only for this role"};
-  if (is_any(state, {"3F000", "42P01"})) {
+  if (lacks_extension(state, error.message)) {
     return Refusal::unavailable("the database does not have the extension",
                                 "Run CREATE EXTENSION metagraph in it.");
   }

@@ -58,16 +58,17 @@ void Logins::verify(const Credentials& credentials, Clock::time_point deadline) 
 void Logins::ask_server(const Credentials& credentials, Clock::time_point deadline) {
   for (;; std::this_thread::sleep_for(kPause)) {
     const Permits::Permit check = checks_.take(deadline);
+    pool_.check_open();
     if (!check) throw Refusal::unavailable("too many logins are waiting for the database");
     const auto [outcome, message] = address_.try_login(credentials, deadline);
     if (outcome == Outcome::Accepted) return;
     if (outcome == Outcome::NoPasswordAsked && settings_.allows_no_password) return;
-    if (outcome == Outcome::Unavailable && Clock::now() + 2 * kPause < deadline) continue;
+    if (outcome == Outcome::Full) pool_.make_room_for(credentials.role);
+    const bool may_pass = outcome == Outcome::Full || outcome == Outcome::Unavailable;
+    if (may_pass && Clock::now() + 2 * kPause < deadline) continue;
     log(Severity::Warning,
         cat("the login of ", in_quotes(credentials.role), " failed: ",
-            outcome == Outcome::NoPasswordAsked ? "the database asked for no password"
-            : message.empty()                   ? "the database did not answer"
-                                                : message));
+            outcome == Outcome::NoPasswordAsked ? "the database asked for no password" : message));
     throw refusal_for(outcome);
   }
 }

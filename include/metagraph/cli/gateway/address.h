@@ -10,7 +10,14 @@
 namespace metagraph::cli::gateway {
 
 struct LoginResult {
-  enum class Outcome : std::uint8_t { Accepted, NoPasswordAsked, Rejected, Forbidden, Unavailable };
+  enum class Outcome : std::uint8_t {
+    Accepted,
+    NoPasswordAsked,
+    Rejected,
+    Forbidden,
+    Full,  ///< The role, the database or the server has all the connections that it may have.
+    Unavailable
+  };
 
   Outcome outcome;
   std::string message;  ///< For the operator, not for the client.
@@ -24,12 +31,13 @@ class DatabaseAddress {
 
   /// A libpq connection string.
   std::string with(const Credentials& credentials) const;
-  /// Opens a connection, and closes it.
+  /// Opens a connection, and closes it. Each silent host may take until the deadline, or 2 s.
   LoginResult try_login(const Credentials& credentials, Clock::time_point deadline) const;
   bool accepts_connections() const;
 
  private:
   std::string options_;
+  Seconds connect_timeout_{};  ///< For each host. Zero is no limit.
 };
 
 }  // namespace metagraph::cli::gateway

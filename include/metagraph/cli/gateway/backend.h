@@ -26,8 +26,8 @@ class Backend {
   const Settings& settings_;
   Metrics& metrics_;
   DatabaseAddress address_{settings_.database_url};
-  Logins logins_{settings_, address_};
   Pool pool_{settings_, address_};
+  Logins logins_{settings_, address_, pool_};
 
   std::mutex readiness_mutex_;
   Clock::time_point readiness_known_until_;

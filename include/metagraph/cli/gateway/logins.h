@@ -7,6 +7,7 @@
 
 #include "metagraph/cli/gateway/address.h"
 #include "metagraph/cli/gateway/permits.h"
+#include "metagraph/cli/gateway/pool.h"
 
 namespace metagraph::cli::gateway {
 
@@ -15,8 +16,8 @@ class Logins {
   /// Checks have connections of their own, so that wrong passwords cannot empty the pool.
   static constexpr unsigned kChecksAtOnce = 2;
 
-  Logins(const Settings& settings, const DatabaseAddress& address)
-      : settings_(settings), address_(address) {}
+  Logins(const Settings& settings, const DatabaseAddress& address, Pool& pool)
+      : settings_(settings), address_(address), pool_(pool) {}
 
   /// Waits until the deadline for a server that is starting. Throws Refusal: 401, 403 or 503.
   void verify(const Credentials& credentials, Clock::time_point deadline);
@@ -34,6 +35,7 @@ class Logins {
 
   const Settings& settings_;
   const DatabaseAddress& address_;
+  Pool& pool_;
   Permits checks_{kChecksAtOnce};
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Login>> by_digest_;
