@@ -1,11 +1,11 @@
 #include "metagraph/cli/database.h"
 
 #include <iostream>
-#include <pqxx/pqxx>
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
 #include "metagraph/cli/missing_extension.h"
+#include "metagraph/cli/server_transaction.h"
 
 namespace metagraph::cli {
 namespace {
@@ -69,33 +69,24 @@ Database::Database(const std::string& url, Text tenant)
 
 Database::~Database() = default;
 
-Rows Database::query(const std::string& sql, const Arguments& arguments) {
-  std::vector<const char*> values;
-  for (const Text& each : arguments) values.push_back(each ? each->c_str() : nullptr);
-  const pqxx::result result = translating_errors([&] {
-    pqxx::work transaction(connection_->server);
+void Database::transact(const TransactionWork& work) {
+  translating_errors([&] {
+    ServerTransaction transaction(connection_->server);
     // For this transaction alone, in case a pooler is in between.
-    if (tenant_)
-      transaction.exec_params("SELECT set_config('metagraph.tenant', $1, true)", *tenant_);
-    pqxx::result answer = transaction.exec_params(sql, pqxx::prepare::make_dynamic_params(values));
+    if (tenant_) transaction.query("SELECT set_config('metagraph.tenant', $1, true)", {tenant_});
+    work(transaction);
     transaction.commit();
-    return answer;
   });
+}
 
+Rows Database::query(const std::string& sql, const Arguments& arguments) {
   Rows table;
-  for (decltype(result.columns()) i = 0; i < result.columns(); ++i) {
-    table.columns.emplace_back(result.column_name(i));
-  }
-  for (const auto& row : result) {
-    std::vector<Text>& own = table.rows.emplace_back();
-    for (const auto& field : row) own.push_back(field.is_null() ? Text() : field.c_str());
-  }
+  transact([&](Transaction& transaction) { table = transaction.query(sql, arguments); });
   return table;
 }
 
 Text Database::value(const std::string& sql, const Arguments& arguments) {
-  const Rows table = query(sql, arguments);
-  return table.rows.empty() ? Text() : table.rows[0].at(0);
+  return query(sql, arguments).first();
 }
 
 void Database::await_notification(std::chrono::seconds most) {

@@ -3,20 +3,11 @@
 
 #include <chrono>
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
+
+#include "metagraph/cli/transaction.h"
 
 namespace metagraph::cli {
-
-/// A value as the server reads or writes it, or NULL.
-using Text = std::optional<std::string>;
-using Arguments = std::vector<Text>;
-
-struct Rows {
-  std::vector<std::string> columns;
-  std::vector<std::vector<Text>> rows;
-};
 
 /// The server's warnings go to standard error.
 class Database {
@@ -26,6 +17,8 @@ class Database {
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
+
+  void transact(const TransactionWork& work);
 
   /// Runs one statement in a transaction of its own.
   Rows query(const std::string& sql, const Arguments& arguments = {});

@@ -3,10 +3,9 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include <pqxx/pqxx>
-
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/http.h"
+#include "metagraph/cli/server_transaction.h"
 
 namespace metagraph::cli::gateway {
 namespace {
@@ -43,16 +42,19 @@ class Warnings final : public pqxx::errorhandler {
   std::vector<std::string> kept;
 };
 
-template <typename Transaction>
-Text execute(pqxx::connection& server, const Statement& statement) {
-  std::vector<const char*> values;
-  for (const Text& each : statement.arguments) values.push_back(each ? each->c_str() : nullptr);
-  Transaction transaction(server);
-  const pqxx::result result =
-      transaction.exec_params(statement.sql, pqxx::prepare::make_dynamic_params(values));
+Text carry_out(pqxx::connection& server, const Statement& statement) {
+  if (!statement.writes && !statement.goes_on) {
+    pqxx::nontransaction alone(server);
+    const pqxx::result result = execute(alone, statement.sql, statement.arguments);
+    const pqxx::field value = result.at(0).at(0);
+    return value.is_null() ? Text() : std::string(value.c_str(), value.size());
+  }
+  // A write commits in a step of its own, so that a break before that is known to have undone it.
+  ServerTransaction transaction(server);
+  Rows answer = transaction.query(statement.sql, statement.arguments);
+  if (statement.goes_on) statement.goes_on(transaction);
   transaction.commit();
-  const pqxx::field value = result.at(0).at(0);
-  return value.is_null() ? Text() : std::string(value.c_str(), value.size());
+  return std::move(answer.rows.at(0).at(0));
 }
 
 // libpqxx 6.4 leaves out the SQLSTATE of these.
@@ -97,9 +99,7 @@ Connection::~Connection() = default;
 Answer Connection::run(const Statement& statement) {
   state_->warnings.kept.clear();
   try {
-    // A write commits in a step of its own, so that a break before that is known to have undone it.
-    Text value = statement.writes ? execute<pqxx::work>(state_->server, statement)
-                                  : execute<pqxx::nontransaction>(state_->server, statement);
+    Text value = carry_out(state_->server, statement);
     return {std::move(value), std::move(state_->warnings.kept)};
   } catch (const pqxx::in_doubt_error&) {
     throw Refusal::unavailable(

@@ -65,14 +65,18 @@ Handler::Admission Gateway::admit(Request& request) {
 
 Reply Gateway::answer(const Router::Entry& entry, const Request& request, const Session* session) {
   const Route& route = entry.route;
+  Reply reply;
   Answer result;
   if (!route.sql.empty()) {
-    result = backend_.run(session->credentials,
-                          {entry.statement, route.sql.arguments(request), route.writes});
+    const TransactionWork script = [&](Transaction& open) { reply = route.script(request, open); };
+    result = backend_.run(session->credentials, {entry.statement, route.sql.arguments(request),
+                                                 route.writes, route.script ? script : nullptr});
   }
-  Reply reply = route.responder ? route.responder(request, std::move(result.value))
-                : result.value  ? Reply::json(std::move(*result.value))
-                                : Reply();
+  if (route.responder) {
+    reply = route.responder(request, std::move(result.value));
+  } else if (result.value && !route.script) {
+    reply = Reply::json(std::move(*result.value));
+  }
   for (const std::string& warning : result.warnings) {
     reply.headers.emplace_back("X-Metagraph-Warning", percent_encoded(utf8_prefix(warning, 200)));
   }

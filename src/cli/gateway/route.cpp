@@ -24,6 +24,17 @@ Route& Route::answering(std::string content_type, Responder respond) {
   return *this;
 }
 
+Route& Route::running(std::string content_type, std::vector<Parameter> inputs, Script run) {
+  sql = {
+      "set_config('metagraph.tenant', coalesce($, current_setting('metagraph.tenant', true), "
+      "'default'), true)",
+      {tenant()}};
+  answer_type = std::move(content_type);
+  parameters = std::move(inputs);
+  script = std::move(run);
+  return *this;
+}
+
 Route& Area::add(const char* method, const std::string& path, const std::string& summary,
                  const Sql& sql) {
   Route& route = routes_.emplace_back();

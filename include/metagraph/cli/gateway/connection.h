@@ -14,6 +14,7 @@ struct Statement {
   const std::string& sql;
   const Arguments& arguments;
   bool writes = false;
+  TransactionWork goes_on{};  ///< After `sql`, if it is set.
 };
 
 struct Answer {

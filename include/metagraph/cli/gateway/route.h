@@ -12,6 +12,9 @@ namespace metagraph::cli::gateway {
 /// `value` is that of the route's expression, or NULL if it has none.
 using Responder = std::function<Reply(const Request& request, Text value)>;
 
+/// For a route that needs several statements. It may be run again, after a conflict.
+using Script = std::function<Reply(const Request& request, Transaction& transaction)>;
+
 struct Route {
   std::string method;
   std::string path;  ///< Such as "/api/atlas/v2/entity/guid/{guid}".
@@ -24,6 +27,7 @@ struct Route {
   bool needs_login = true;
   std::string answer_type = "application/json";  ///< Empty if it always answers 204.
   Responder responder;  ///< Without one, the value is the reply's JSON, and NULL is 204.
+  Script script;
 
   /// For a method other than GET: it writes nothing, and so may be run twice.
   Route& reading();
@@ -31,6 +35,8 @@ struct Route {
   /// Anyone may call it, so it has no SQL.
   Route& without_login();
   Route& answering(std::string content_type, Responder respond);
+  /// In place of `sql`. `inputs` are the parts of the request that it reads.
+  Route& running(std::string content_type, std::vector<Parameter> inputs, Script run);
 };
 
 /// Declares routes under one path, such as "/api/atlas/v2/entity".
