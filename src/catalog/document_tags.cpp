@@ -85,4 +85,19 @@ DocumentTags::Outcome DocumentTags::restore_copies(const Entity& entity) {
   return restored;
 }
 
+Bytes with_imported_blocks(Editor& editor, Bytes extras, json::Value blocks) {
+  if (!blocks.is_array()) return extras;
+  std::vector<graph::Block> kept;
+  for (const json::Value sent : blocks.elements()) {
+    checkpoint();
+    graph::Block block{editor.types().symbols().find(sent["typeName"].text())};
+    if (const std::optional<Guid> guid = Guid::parse(sent["entityGuid"].text())) {
+      const graph::Record* source = editor.graph().find(*guid);
+      block.source = source != nullptr ? source->id : graph::VertexId{*guid};
+    }
+    if (block.type != graph::Symbol::None) kept.push_back(block);
+  }
+  return editor.arena().copy(graph::with_blocks(extras, std::move(kept)));
+}
+
 }  // namespace metagraph::catalog

@@ -6,6 +6,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/document_tags.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/guids.h"
 
@@ -346,7 +347,7 @@ Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {
   }
 }
 
-// An import sets the guid, the state and the attributes of an edge that exists already too.
+// An import sets the guid, state, attributes and flow of tags of an edge that exists already too.
 void LinkWriter::import_details(const LinkedEdge& linked, const Wish& wish) {
   const Edge& edge = *linked.edge;
   Edge changed = edge;
@@ -358,6 +359,11 @@ void LinkWriter::import_details(const LinkedEdge& linked, const Wish& wish) {
   }
   changed.deleted = wish.deleted.value_or(edge.deleted);
   changed.attributes = sent_attributes(wish, edge.attributes, false);
+  const json::Value sent = wish.reference->source;
+  changed.propagation =
+      types::parse_propagation(sent["propagateTags"].text()).value_or(edge.propagation);
+  changed.extras =
+      with_imported_blocks(editor_, edge.extras, sent["blockedPropagatedClassifications"]);
   graph_.update_edge(edge, changed);
 }
 

@@ -1,9 +1,9 @@
 #include "metagraph/catalog/retagged.h"
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/entity_reader.h"
 #include "metagraph/catalog/history.h"
 #include "metagraph/graph/log_topics.h"
-#include "metagraph/graph/reader.h"
 #include "metagraph/graph/vertex_numbers.h"
 
 namespace metagraph::catalog {
@@ -16,21 +16,17 @@ std::span<const graph::Record> read_retagged(Session& session, std::optional<gra
 
   constexpr graph::Topic kTopic = graph::Topic::DirectTags;
   graph::VertexNumbers met(arena);
-  std::pmr::vector<Guid> guids(&arena);
   graph::scan_topic(store, kTopic, since.value_or(0), [&](const graph::ListedChange& listed) {
     Arena scratch;
     const graph::LoggedChange change =
         graph::read_change(store, listed.id, graph::ChangeParts::Events, scratch);
     for (const graph::Event* event : graph::events_about(kTopic, change)) {
       checkpoint();
-      if (met.add(event->vertex).second) guids.push_back(event->vertex.first_guid);
+      met.add(event->vertex);
     }
   });
-  auto& records = arena.make<std::pmr::vector<graph::Record>>(&arena);
-  for (const auto& unless_purged : graph::Reader(store, arena).records_by_guid(guids)) {
-    if (unless_purged) records.push_back(*unless_purged);
-  }
-  return records;
+  const std::vector<graph::Record> records = surviving_records(store, met.ids(), arena);
+  return arena.make<std::pmr::vector<graph::Record>>(records.begin(), records.end(), &arena);
 }
 
 }  // namespace metagraph::catalog

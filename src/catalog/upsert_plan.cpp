@@ -299,7 +299,10 @@ class UpsertPlanner {
     ExtrasEncoder extras(editor_.session(), editor_.type_of(record), omissions_.attributes);
     record.extras = arena_.copy(extras.with_entity(record.extras, input, mode));
     if (is_new || is_import) record.version = input.version;
-    if (is_import) keep_stamps(input.system, record);
+    if (is_import) {
+      keep_stamps(input.system, record);
+      record.extras = with_imported_blocks(editor_, record.extras, input.system.tag_blocks);
+    }
     note_soft_children(*work.record, record);
     save(work, record);
 

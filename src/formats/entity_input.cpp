@@ -67,7 +67,8 @@ catalog::SystemFields read_system_fields(json::Value entity) {
           .updated_by = text_in(entity, "updatedBy"),
           .home_id = text_in(entity, "homeId"),
           .is_proxy = entity["isProxy"].is_true() || entity["proxy"].is_true(),
-          .provenance_type = integer_in(entity, "provenanceType").value_or(0)};
+          .provenance_type = integer_in(entity, "provenanceType").value_or(0),
+          .tag_blocks = array_in(entity, "blockedPropagatedClassifications")};
 }
 
 EntityInput read_entity(json::Value entity, bool needs_type) {

@@ -50,7 +50,7 @@ json::Value link_value(const LinkContent& content, Arena& arena, Write write) {
 
 json::Value EntityWriter::one(const catalog::Entities& entities,
                               const catalog::ReadOptions& options) {
-  load_tags(entities);
+  load_tags({&entities, 1});
   return json::Object(arena_)
       .add("entity", full(entities.requested.front(), options))
       .add("referredEntities", referred(entities, options))
@@ -59,7 +59,7 @@ json::Value EntityWriter::one(const catalog::Entities& entities,
 
 json::Value EntityWriter::many(const catalog::Entities& entities,
                                const catalog::ReadOptions& options) {
-  load_tags(entities);
+  load_tags({&entities, 1});
   json::Array requested(arena_);
   for (const catalog::Entity& entity : entities.requested) requested.add(full(entity, options));
   json::Object out(arena_);
@@ -68,10 +68,25 @@ json::Value EntityWriter::many(const catalog::Entities& entities,
   return out.add("referredEntities", referred(entities, options)).value();
 }
 
-void EntityWriter::load_tags(const catalog::Entities& entities) {
+std::vector<json::Value> EntityWriter::exported(std::span<const catalog::Entities> documents) {
+  load_tags(documents);
+  const catalog::ReadOptions options{.is_export = true};
+  std::vector<json::Value> written;
+  for (const catalog::Entities& document : documents) {
+    json::Object out(arena_, 2);
+    out.add("entity", full(document.requested.front(), options));
+    if (!document.owned.empty()) out.add("referredEntities", referred(document, options));
+    written.push_back(out.value());
+  }
+  return written;
+}
+
+void EntityWriter::load_tags(std::span<const catalog::Entities> documents) {
   std::vector<const Record*> records;
-  for (const auto* list : {&entities.requested, &entities.owned}) {
-    for (const catalog::Entity& entity : *list) records.push_back(entity.record);
+  for (const catalog::Entities& document : documents) {
+    for (const auto* list : {&document.requested, &document.owned}) {
+      for (const catalog::Entity& entity : *list) records.push_back(entity.record);
+    }
   }
   marks_.load(records, catalog::MarkReader::Terms::Left);
 }
@@ -96,7 +111,7 @@ json::Value EntityWriter::full(const catalog::Entity& entity, const catalog::Rea
     const types::Attribute& attribute = *content.attribute;
     if (attribute.is_relationship()) {
       relationships.add(attribute.name(), link_value(content, arena_, [&](const Related& related) {
-                          return related_object(related);
+                          return related_object(related, options.is_export);
                         }));
     }
     if (!attribute.declared && !attribute.links.front().legacy) continue;
@@ -116,6 +131,7 @@ json::Value EntityWriter::full(const catalog::Entity& entity, const catalog::Rea
   json::Object out = system_fields(record, entity.updated);
   out.add("attributes", attributes.value());
   if (!options.ignore_relationships) out.add("relationshipAttributes", relationships.value());
+  if (options.is_export) add_blocks(out, record.extras);
   return out.add_if_set("businessAttributes", business_attributes(record)).value();
 }
 
@@ -183,7 +199,7 @@ json::Value EntityWriter::attributes(const Record& record) {
 
 json::Object EntityWriter::object_id(const Record& record, bool with_unique_attributes) {
   const types::Type& type = types_.at(record.type);
-  json::Object out(arena_);
+  json::Object out(arena_, with_unique_attributes ? 4 : 10);
   out.add("guid", json::guid(record.guid, arena_)).add("typeName", type.name());
   if (!with_unique_attributes) return out;
   json::Object unique(arena_, 1);
@@ -194,7 +210,21 @@ json::Object EntityWriter::object_id(const Record& record, bool with_unique_attr
   return out;
 }
 
-json::Value EntityWriter::related_object(const Related& related) {
+// A block names its source by vertex, which means nothing in another catalog.
+void EntityWriter::add_blocks(json::Object& out, Bytes extras) {
+  std::vector<graph::Block> blocks = graph::blocks_in(extras);
+  if (blocks.empty()) return;
+  for (auto& [type, source] : blocks) {
+    if (!source) continue;
+    for (const Record& record : catalog::surviving_records(store_, {&*source, 1}, arena_)) {
+      source = {record.guid};
+    }
+  }
+  out.add("blockedPropagatedClassifications",
+          write_blocks(graph::with_blocks({}, blocks), types_, arena_));
+}
+
+json::Value EntityWriter::related_object(const Related& related, bool is_export) {
   const graph::Edge& edge = *related.linked.edge;
   const Record& far = *related.far;
   const types::Type& far_type = types_.at(far.type);
@@ -204,8 +234,14 @@ json::Value EntityWriter::related_object(const Related& related) {
   json::Object details(arena_, 2);
   details.add("typeName", relationship.name());
   if (!relationship.attributes.empty()) details.add("attributes", relationship_attributes(edge));
-  return object_id(far, false)
-      .add("entityStatus", status_of(far.deleted))
+  json::Object out = object_id(far, false);
+  if (is_export) {
+    add_blocks(out, edge.extras);
+    if (edge.propagation != catalog::default_propagation(*related.linked.lane.link)) {
+      out.add("propagateTags", types::name_of(edge.propagation));
+    }
+  }
+  return out.add("entityStatus", status_of(far.deleted))
       .add_if_set("displayText", text_or_null(catalog::display_text(far_type, far)))
       .add_if_set("qualifiedName", text_or_null(catalog::qualified_name(far_type, far)))
       .add("relationshipType", relationship.name())

@@ -107,6 +107,7 @@ namespace metagraph {
   X(FileHasNoRows,               "400-00-09B", "22023", 400) \
   X(InvalidFile,                 "400-00-09C", "22023", 400) \
   X(AttributeNameClash,          "400-00-09E", "42701", 400) \
+  X(UnknownTopic,                "400-00-101", "22023", 400) \
   X(ReservedTypeName,            "400-00-102", "42939", 400) \
   X(InvalidOperator,             "400-00-103", "22023", 400) \
   X(FilterNeedsAttribute,        "400-00-104", "22023", 400) \

@@ -22,6 +22,7 @@ struct SystemFields {
   std::string_view home_id;
   bool is_proxy = false;
   std::int64_t provenance_type = 0;
+  json::Value tag_blocks;  ///< An array, or null to keep those that are stored.
 };
 
 /// A classification. Anything but its type may be absent.

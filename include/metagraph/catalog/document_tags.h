@@ -40,4 +40,8 @@ class DocumentTags {
   Omissions& omissions_;
 };
 
+/// The extras of a record or an edge, with the blocks that an import lists in place of theirs.
+/// Null keeps them. A block of a type that this catalog has never had is dropped.
+Bytes with_imported_blocks(Editor& editor, Bytes extras, json::Value blocks);
+
 }  // namespace metagraph::catalog

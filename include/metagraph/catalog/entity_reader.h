@@ -32,6 +32,8 @@ struct ReadOptions {
   bool min_ext_info = false;
   /// Reads only the references that are declared as attributes.
   bool ignore_relationships = false;
+  /// Leaves out a very long array whose edges their other ends show.
+  bool is_export = false;
 };
 
 struct Entities {
@@ -42,6 +44,18 @@ struct Entities {
 /// In any state. It reads the store twice per level of ownership. Throws Code::EntityNotFound.
 Entities read_entities(Session& session, std::span<const Guid> guids, const ReadOptions& options,
                        Arena& arena);
+
+/// These entities alone, in the same order. They must be distinct.
+std::vector<Entity> read_linked(Session& session, std::span<const graph::Record* const> records,
+                                const ReadOptions& options, Arena& arena);
+
+/// What they own directly, by edges or soft references. It may repeat some.
+std::vector<const graph::Record*> records_owned_by(Session& session, std::span<const Entity> owners,
+                                                   Arena& arena);
+
+/// The records of those that have not been purged.
+std::vector<graph::Record> surviving_records(kcv::Store& store,
+                                             std::span<const graph::VertexId> ids, Arena& arena);
 
 /// Throws Code::EntityNotFound.
 graph::Record read_record(Session& session, const Guid& guid, Arena& arena);

@@ -17,12 +17,14 @@ inline std::string_view status_of(bool deleted) { return deleted ? "DELETED" : "
 class EntityWriter {
  public:
   EntityWriter(catalog::Session& session, Arena& arena)
-      : types_(session.types()), marks_(session, arena), arena_(arena) {}
+      : store_(session.store()), types_(session.types()), marks_(session, arena), arena_(arena) {}
 
   /// {entity, referredEntities}
   json::Value one(const catalog::Entities& entities, const catalog::ReadOptions& options);
   /// {entities, referredEntities}
   json::Value many(const catalog::Entities& entities, const catalog::ReadOptions& options);
+  /// As one() does each, adding where tags flow if that is not as the types say.
+  std::vector<json::Value> exported(std::span<const catalog::Entities> documents);
 
   /// Reads the tags and terms that header() shows of these, and otherwise takes to be none.
   void load_headers(std::span<const graph::Record> records);
@@ -52,12 +54,14 @@ class EntityWriter {
   json::Value business_attributes(const graph::Record& record);
   json::Value labels(const graph::Record& record);
   json::Value value_of(const graph::Record& record, const types::Attribute& attribute);
-  json::Value related_object(const catalog::Related& related);
-  void load_tags(const catalog::Entities& entities);
+  json::Value related_object(const catalog::Related& related, bool is_export);
+  void add_blocks(json::Object& out, Bytes extras);
+  void load_tags(std::span<const catalog::Entities> documents);
   void add_marks(json::Object& header, const catalog::Marks& marks);
   void add_crossing_tags(json::Object& out, const catalog::Relationship& relationship);
   json::Value headers(std::span<const graph::Record> records);
 
+  kcv::Store& store_;
   const types::Registry& types_;
   catalog::MarkReader marks_;
   Arena& arena_;
