@@ -91,6 +91,9 @@ for group; do
       need_header csv.h libcsv-dev
       need_header expat.h libexpat1-dev
       need_header zip.h libzip-dev
+      need_header zlib.h zlib1g-dev
+      need_header minizip/zip.h libminizip-dev
+      need_header librdkafka/rdkafka.h librdkafka-dev
       ;;
     java)
       command -v javac > /dev/null || missing+=(default-jdk-headless)

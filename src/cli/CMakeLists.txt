@@ -10,6 +10,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto libmicrohttpd>=0.9.71 libpq
                   libpqxx>=6.4 prometheus-cpp-core>=1.0 spdlog)
 pkg_check_modules(workbooks REQUIRED IMPORTED_TARGET expat libzip)
+pkg_check_modules(archives REQUIRED IMPORTED_TARGET minizip zlib)
+pkg_check_modules(kafka REQUIRED IMPORTED_TARGET rdkafka++ rdkafka)
 find_library(csv csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -22,7 +24,8 @@ target_include_directories(metagraph PRIVATE ${root}/include)
 # Late versions of libpqxx 7 deprecate all the ways to pass parameters that 6.4 has.
 target_compile_options(metagraph PRIVATE -Wall -Wextra -Wno-deprecated-declarations)
 target_link_libraries(metagraph PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads
-                                        PkgConfig::libraries PkgConfig::workbooks ${csv})
+                                        PkgConfig::libraries PkgConfig::workbooks ${csv}
+                                        PkgConfig::archives PkgConfig::kafka)
 
 file(READ ${root}/META.json meta)
 string(JSON version GET "${meta}" version)

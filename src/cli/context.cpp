@@ -1,7 +1,10 @@
 #include "metagraph/cli/context.h"
 
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "metagraph/base/guid.h"
 #include "metagraph/base/text.h"
@@ -17,13 +20,8 @@ Database& Context::database() {
 
 std::string Context::guid_of(const std::string& entity) {
   if (Guid::parse(entity)) return entity;
-  const std::size_t colon = entity.find(':');
-  if (colon == std::string::npos) {
-    throw Failure(Exit::Usage, cat(in_quotes(entity), " is neither a guid nor type:qualifiedName"));
-  }
-  return database()
-      .value("SELECT metagraph.ref($1, $2)", {entity.substr(0, colon), entity.substr(colon + 1)})
-      .value();
+  const auto [type, name] = type_and_name(entity);
+  return database().value("SELECT metagraph.ref($1, $2)", {type, name}).value();
 }
 
 std::size_t Context::print_rows(const std::string& sql, const Arguments& arguments,
@@ -64,6 +62,28 @@ void Context::print_document(const std::string& expression, const Arguments& arg
 
 void Context::report(const std::string& sentence, const std::string& json) const {
   std::cout << (options.json ? json : sentence) << '\n';
+}
+
+// The server would refuse a byte order mark, and see a file in UTF-16 end at its first letter.
+std::string read_document(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (path != "-" && (!file || std::filesystem::is_directory(path)))
+    throw Failure(Exit::NotFound, cat("cannot read ", in_quotes(path)));
+  std::ostringstream content;
+  content << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
+  if (content.view().find('\0') != std::string_view::npos) {
+    throw Failure(Exit::Refused,
+                  cat(in_quotes(path), " is not UTF-8 text\nHINT:  Save it as UTF-8."));
+  }
+  return std::string(past_blanks(content.view()));
+}
+
+std::pair<std::string, std::string> type_and_name(const std::string& entity) {
+  const std::size_t colon = entity.find(':');
+  if (colon == std::string::npos) {
+    throw Failure(Exit::Usage, cat(in_quotes(entity), " is neither a guid nor type:qualifiedName"));
+  }
+  return {entity.substr(0, colon), entity.substr(colon + 1)};
 }
 
 std::string array_of(const std::vector<std::string>& texts) {

@@ -38,6 +38,7 @@ Exit run(int count, char** words) {
   add_entity_commands(program, context);
   add_tag_commands(program, context);
   add_time_commands(program, context);
+  add_export_command(program, context);
   add_serve_command(program, context);
   add_completion_command(program);
   try {

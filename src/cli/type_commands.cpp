@@ -1,8 +1,5 @@
 // metagraph types
-#include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/commands.h"
@@ -17,20 +14,6 @@ struct Given {
   std::string file;
   std::vector<std::string> names;
 };
-
-// The server would refuse a byte order mark, and see a file in UTF-16 end at its first letter.
-std::string read_document(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (path != "-" && (!file || std::filesystem::is_directory(path)))
-    throw Failure(Exit::NotFound, cat("cannot read ", in_quotes(path)));
-  std::ostringstream content;
-  content << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
-  if (content.view().find('\0') != std::string_view::npos) {
-    throw Failure(Exit::Refused,
-                  cat(in_quotes(path), " is not UTF-8 text\nHINT:  Save it as UTF-8."));
-  }
-  return std::string(past_blanks(content.view()));
-}
 
 // `call` gives Atlas's lists of definitions.
 void print_written(Context& context, const std::string& call, const std::string& document) {

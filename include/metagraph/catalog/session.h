@@ -29,7 +29,7 @@ class Session {
 
   virtual graph::Byline byline() = 0;
   /// The same, as records keep it.
-  graph::Stamp stamp() {
+  virtual graph::Stamp stamp() {
     const graph::Byline now = byline();
     return {now.at / 1000, now.role};
   }

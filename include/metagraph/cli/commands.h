@@ -13,6 +13,9 @@ void add_type_commands(CLI::App& program, Context& context);
 void add_entity_commands(CLI::App& program, Context& context);
 void add_tag_commands(CLI::App& program, Context& context);
 void add_time_commands(CLI::App& program, Context& context);
+void add_import_command(CLI::App& program, Context& context);
+void add_export_command(CLI::App& program, Context& context);
+void add_kafka_command(CLI::App& program, Context& context);
 void add_serve_command(CLI::App& program, Context& context);
 void add_completion_command(CLI::App& program);
 

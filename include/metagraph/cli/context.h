@@ -43,6 +43,12 @@ class Context {
   std::optional<Database> database_;
 };
 
+/// A file of JSON, or standard input for "-", as an argument of the type jsonb.
+std::string read_document(const std::string& path);
+
+/// The two parts of "type:qualifiedName".
+std::pair<std::string, std::string> type_and_name(const std::string& entity);
+
 /// As an argument of the type text[].
 std::string array_of(const std::vector<std::string>& texts);
 

@@ -44,6 +44,16 @@ constexpr unsigned kSpareClients = 64;
 // All bodies together may be this many of the largest.
 constexpr std::size_t kBodiesAtOnce = 8;
 
+MHD_Response* response_for(Reply& reply) {
+  if (!reply.open_file) {
+    return MHD_create_response_from_buffer(reply.body.size(), reply.body.data(),
+                                           MHD_RESPMEM_PERSISTENT);
+  }
+  // The library closes what it is given.
+  const int file = dup(fileno(reply.open_file.get()));
+  return file < 0 ? nullptr : MHD_create_response_from_fd64(lseek(file, 0, SEEK_END), file);
+}
+
 // One request, from its headers to the end of its reply.
 class Exchange {
  public:
@@ -151,9 +161,7 @@ class Exchange {
     reply.headers.emplace_back("Cache-Control", "no-store");
     if (closes_ || server_.is_draining) reply.headers.emplace_back("Connection", "close");
     const std::unique_ptr<MHD_Response, decltype(&MHD_destroy_response)> response(
-        MHD_create_response_from_buffer(reply.body.size(), reply.body.data(),
-                                        MHD_RESPMEM_PERSISTENT),
-        MHD_destroy_response);
+        response_for(reply), MHD_destroy_response);
     if (!response) return MHD_NO;
     for (const auto& [name, value] : reply.headers) {
       MHD_add_response_header(response.get(), name.c_str(), value.c_str());

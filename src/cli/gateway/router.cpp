@@ -55,7 +55,7 @@ Router::Router(std::vector<Route> routes) {
   for (Route& route : routes) {
     Entry& entry = entries_.emplace_back();
     entry.segments = segments_of(route.path);
-    const bool is_json_reply = !route.responder && !route.sql.empty();
+    const bool is_json_reply = !route.responder && !route.script && !route.sql.empty();
     entry.statement =
         (is_json_reply ? Sql("metagraph.compact_json($)", {route.sql}) : route.sql).statement();
     entry.takes_form =

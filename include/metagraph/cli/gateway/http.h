@@ -1,7 +1,9 @@
 // A request and its reply, apart from the library that carries them.
 #pragma once
 
+#include <cstdio>
 #include <exception>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +55,7 @@ struct Reply {
   std::string content_type;
   std::string body;
   Pairs headers;
+  std::shared_ptr<std::FILE> open_file{};  ///< All of it is sent, in place of `body`.
 
   static Reply json(std::string body, int status = 200);
   static Reply text(std::string body);

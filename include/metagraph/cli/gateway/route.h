@@ -64,6 +64,9 @@ void add_spreadsheet_routes(std::vector<Route>& routes);
 void add_admin_routes(std::vector<Route>& routes);
 void add_audit_routes(std::vector<Route>& routes);
 void add_background_routes(std::vector<Route>& routes);
+void add_import_routes(std::vector<Route>& routes);
+void add_export_routes(std::vector<Route>& routes);
+void add_hook_routes(std::vector<Route>& routes);
 void add_lineage_on_demand_routes(std::vector<Route>& routes);
 
 /// The routes of all the functions above.
