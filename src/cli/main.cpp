@@ -38,7 +38,9 @@ Exit run(int count, char** words) {
   add_entity_commands(program, context);
   add_tag_commands(program, context);
   add_time_commands(program, context);
+  add_import_command(program, context);
   add_export_command(program, context);
+  add_kafka_command(program, context);
   add_serve_command(program, context);
   add_completion_command(program);
   try {

@@ -58,7 +58,9 @@ std::vector<Route> catalog_routes() {
   add_spreadsheet_routes(routes);
   add_admin_routes(routes);
   add_audit_routes(routes);
+  add_import_routes(routes);
   add_export_routes(routes);
+  add_hook_routes(routes);
   add_background_routes(routes);
   add_lineage_on_demand_routes(routes);
   return routes;

@@ -1,0 +1,7 @@
+#include "metagraph/cli/commands.h"
+
+namespace metagraph::cli {
+
+void add_import_command(CLI::App& /*program*/, Context& /*context*/) {}
+
+}  // namespace metagraph::cli
