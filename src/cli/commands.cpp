@@ -6,7 +6,8 @@ namespace metagraph::cli {
 
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
                       const std::vector<std::string>& examples) {
-  std::string footer = examples.empty() ? "" : "Examples:";
+  std::string footer = "Also --db URL, --tenant NAME and --json: see metagraph --help.";
+  if (!examples.empty()) footer += "\n\nExamples:";
   for (const std::string& example : examples) footer += "\n  metagraph " + example;
   return *parent.add_subcommand(name, purpose)->footer(footer)->require_subcommand(0, 0);
 }

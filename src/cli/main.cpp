@@ -21,6 +21,21 @@ Exit fail(Exit exit, std::string_view text) {
   return exit;
 }
 
+// The parser would say only that a command is required, even for one that is misspelt.
+Text lack_of_command(const CLI::App& program) {
+  const CLI::App* group = &program;
+  while (!group->get_subcommands().empty()) group = group->get_subcommands().front();
+  std::string names;
+  for (const CLI::App* command : group->get_subcommands(nullptr)) {
+    names += cat(names.empty() ? "" : ", ", command->get_name());
+  }
+  if (names.empty()) return {};
+  const std::vector<std::string> unknown = program.remaining(true);
+  return cat(unknown.empty() ? "a subcommand is required"
+                             : cat(in_quotes(unknown.front()), " is not a command"),
+             "\nHINT:  Choose one of ", names, ", or run with --help.");
+}
+
 Exit run(int count, char** words) {
   Context context;
   CLI::App program("A metadata catalog inside PostgreSQL.", "metagraph");
@@ -43,6 +58,8 @@ Exit run(int count, char** words) {
   try {
     program.parse(count, words);
   } catch (const CLI::ParseError& error) {
+    const Text lack = error.get_exit_code() == 0 ? Text() : lack_of_command(program);
+    if (lack) return fail(Exit::Usage, *lack);
     return program.exit(error) == 0 ? Exit::Success : Exit::Usage;
   } catch (const Failure& failure) {
     return fail(failure.exit(), failure.what());

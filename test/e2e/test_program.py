@@ -212,6 +212,9 @@ def test_follow(catalog, db):
 def test_exit_codes_and_messages(catalog, cluster, tmp_path):
     for words, code, message in [
         ([], 2, "subcommand is required"),
+        (["tag"], 2, "one of add, remove, list, why"),
+        (["serach", "a"], 2, '"serach" is not a command'),
+        (["tenant", "lst"], 2, '"lst" is not a command\nHINT:  Choose one of list, create'),
         (["search"], 2, "--type"),
         (["search", "a", "--limit", "0"], 2, "--limit"),
         (["search", "a", "--dsl", "b"], 2, "excludes"),
@@ -255,6 +258,8 @@ def test_help_version_and_completion():
     assert completions("--json", "tag", "add", "x", "--no") == ["--no-propagate"]
     commands = [[]]
     for command in commands:
-        assert "Examples:\n  metagraph " in offline.text(*command, "--help")
+        shown = offline.text(*command, "--help")
+        assert "Examples:\n  metagraph " in shown
+        assert all(option in shown for option in ("--db", "--tenant", "--json")), command
         commands += [[*command, each] for each in completions(*command, "") if each[0] != "-"]
     assert len(commands) > 20
