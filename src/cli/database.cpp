@@ -98,6 +98,11 @@ Text Database::value(const std::string& sql, const Arguments& arguments) {
   return table.rows.empty() ? Text() : table.rows[0].at(0);
 }
 
+bool Database::owns_session() {
+  // A pooler makes up the process id that it tells a client at the start.
+  return value("SELECT pg_backend_pid()") == cat(connection_->server.backendpid());
+}
+
 void Database::await_notification(std::chrono::seconds most) {
   translating_errors([&] { return connection_->server.await_notification(most.count(), 0); });
 }

@@ -62,7 +62,10 @@ void add_follow(CLI::App& program, Context& context) {
   follow.add_flag("--no-wait", given->stops_at_end, "Stop at the end of the feed");
   follow.callback([&context, given] {
     Database& database = context.database();
-    if (database.value("SELECT pg_is_in_recovery()") == "f") database.query("LISTEN metagraph");
+    // Behind a pooler, it would stay on a session that other clients get.
+    if (database.owns_session() && database.value("SELECT pg_is_in_recovery()") == "f") {
+      database.query("LISTEN metagraph");
+    }
     std::string position =
         given->after
             ? *given->after

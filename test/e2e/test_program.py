@@ -2,8 +2,11 @@
 
 import json
 import os
+import shutil
+import socket
 import subprocess
 
+import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 from support import PATIENCE, value
@@ -207,6 +210,29 @@ def test_follow(catalog, db):
             ]
         finally:
             follower.terminate()
+
+
+@pytest.mark.skipif(not shutil.which("pgbouncer"), reason="pgbouncer is not installed")
+def test_follow_leaves_nothing_on_a_session_of_a_pooler(catalog, cluster, database, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = tmp_path / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\npooled = host={catalog.environment['PGHOST']} dbname={database} "
+        f"user=postgres\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+        "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    user = ["-u", cluster.log.parent.owner()] if os.geteuid() == 0 else []
+    url = f"postgresql://postgres@127.0.0.1:{port}/pooled"
+    command = ["pgbouncer", *user, settings]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as pooler:
+        try:
+            assert any("process up" in line for line in pooler.stderr)
+            catalog.text("follow", "--no-wait", "--db", url)
+            with psycopg.connect(url) as other:
+                assert other.execute("SELECT pg_listening_channels()").fetchall() == []
+        finally:
+            pooler.terminate()
 
 
 def test_exit_codes_and_messages(catalog, cluster, tmp_path):

@@ -36,6 +36,9 @@ class Database {
   /// After a LISTEN: returns at a notification, or else after `most`.
   void await_notification(std::chrono::seconds most);
 
+  /// Whether the server's session is this connection's alone, as it is not behind a pooler.
+  bool owns_session();
+
  private:
   struct Connection;
 
