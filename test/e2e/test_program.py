@@ -2,8 +2,11 @@
 
 import json
 import os
+import shutil
+import socket
 import subprocess
 
+import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 from support import PATIENCE, value
@@ -209,9 +212,35 @@ def test_follow(catalog, db):
             follower.terminate()
 
 
+@pytest.mark.skipif(not shutil.which("pgbouncer"), reason="pgbouncer is not installed")
+def test_follow_leaves_nothing_on_a_session_of_a_pooler(catalog, cluster, database, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = tmp_path / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\npooled = host={catalog.environment['PGHOST']} dbname={database} "
+        f"user=postgres\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+        "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    user = ["-u", cluster.log.parent.owner()] if os.geteuid() == 0 else []
+    url = f"postgresql://postgres@127.0.0.1:{port}/pooled"
+    command = ["pgbouncer", *user, settings]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as pooler:
+        try:
+            assert any("process up" in line for line in pooler.stderr)
+            catalog.text("follow", "--no-wait", "--db", url)
+            with psycopg.connect(url) as other:
+                assert other.execute("SELECT pg_listening_channels()").fetchall() == []
+        finally:
+            pooler.terminate()
+
+
 def test_exit_codes_and_messages(catalog, cluster, tmp_path):
     for words, code, message in [
         ([], 2, "subcommand is required"),
+        (["tag"], 2, "one of add, remove, list, why"),
+        (["serach", "a"], 2, '"serach" is not a command'),
+        (["tenant", "lst"], 2, '"lst" is not a command\nHINT:  Choose one of list, create'),
         (["search"], 2, "--type"),
         (["search", "a", "--limit", "0"], 2, "--limit"),
         (["search", "a", "--dsl", "b"], 2, "excludes"),
@@ -255,6 +284,8 @@ def test_help_version_and_completion():
     assert completions("--json", "tag", "add", "x", "--no") == ["--no-propagate"]
     commands = [[]]
     for command in commands:
-        assert "Examples:\n  metagraph " in offline.text(*command, "--help")
+        shown = offline.text(*command, "--help")
+        assert "Examples:\n  metagraph " in shown
+        assert all(option in shown for option in ("--db", "--tenant", "--json")), command
         commands += [[*command, each] for each in completions(*command, "") if each[0] != "-"]
     assert len(commands) > 20
