@@ -126,7 +126,7 @@ void add_export_command(CLI::App& program, Context& context) {
           .check(CLI::IsMember({"full", "connected"}));
   CLI::Option* since =
       add_text(command, "--since", given->since, "Only what has changed since an earlier export")
-          .check(CLI::NonNegativeNumber.description(""))
+          .check(whole_number(0))
           ->type_name("MARKER")
           ->excludes(fetch);
   CLI::Option* skip =
