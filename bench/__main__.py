@@ -13,6 +13,7 @@ from bench import (
     search,
     sizes,
     tags,
+    transfer,
     writers,
 )
 from bench.rivals import fresh_rivals
@@ -29,6 +30,7 @@ MEASURES = {
     "notify": notify.measure,
     "reshard": reshard.measure,
     "gateway": gateway.measure,
+    "transfer": transfer.measure,
 }
 
 # Compiling would only slow the recursive query.

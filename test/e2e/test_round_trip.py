@@ -1,0 +1,138 @@
+"""Export, import into a fresh tenant and export again gives the same."""
+
+import json
+
+import pytest
+from export_support import entities_in, fill_warehouse, guid_of, names_in, read_zip, table, upsert
+from gateway_support import entity
+from psycopg.types.json import Jsonb
+from support import value
+from test_exports import EXPORTS
+
+# An import gives types new guids and stamps.
+OWN_FIELDS = {"guid", "createTime", "updateTime", "createdBy", "updatedBy", "version"}
+TAGS = "SELECT guid, tag, is_direct, source_guids FROM metagraph.list_tags(tenant => %s)"
+
+
+def content(program, tenant, file):
+    program.text("export", "--tenant", tenant, "--output", file)
+    if file.suffix == ".zip":
+        documents, types, _ = read_zip(file)
+    else:
+        *documents, types = map(json.loads, file.read_text().splitlines())
+    return entities_in(documents), {
+        each["name"]: {key: field for key, field in each.items() if key not in OWN_FIELDS}
+        for definitions in types.values()
+        for each in definitions
+    }
+
+
+def check_round_trip(program, db, file):
+    first = content(program, "default", file)
+    db.execute("SELECT metagraph.create_tenant('copy')")
+    program.text("import", "--tenant", "copy", file)
+    second = content(program, "copy", file.with_stem("again"))
+    for before, after in zip(first, second, strict=True):
+        assert after.keys() == before.keys()
+        for key, each in before.items():
+            assert after[key] == each
+    assert sorted(db.execute(TAGS, ["copy"])) == sorted(db.execute(TAGS, ["default"]))
+    assert db.execute("SELECT * FROM metagraph.verify(tenant => 'copy')").fetchall() == []
+    for tenant in ("copy", "default"):
+        last_change = f"SELECT last_value FROM metagraph_{tenant}.changes"
+        before = value(db, last_change)
+        program.text("import", "--tenant", tenant, file)
+        assert value(db, last_change) == before, tenant
+    return first[0]
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_what_came_from_atlas(program, db, shared, tmp_path, name):
+    db.execute("SELECT metagraph.create_tenant('default')")
+    program.text("import", shared / f"data/atlas-exports/{name}.zip")
+    assert len(check_round_trip(program, db, tmp_path / "first.zip")) == EXPORTS[name]
+
+
+@pytest.mark.parametrize("ending", ["zip", "jsonl"])
+def test_what_was_made_here(program, db, tmp_path, ending):
+    def call(function, *arguments):
+        db.execute(f"SELECT metagraph.{function}", arguments)
+
+    db.execute("SELECT metagraph.create_tenant('default', 2)")
+    fill_warehouse(db)
+    orders, other, sales, lone = (
+        guid_of(db, name) for name in ("raw.orders", "raw.other", "mart.sales", "lone")
+    )
+    upsert(db, *table("raw.orders", ["z", '名 "a"\n', "m"]))  # Drops the column id.
+    upsert(db, *table("raw.orders", ["m", "z", "id"]))
+    upsert(db, *table("mart.wide", [f"c{i}" for i in range(2010, 0, -1)]))
+    shell = entity(
+        "Process",
+        "feed",
+        inputs=[{"typeName": "DataSet", "uniqueAttributes": {"qualifiedName": "shell"}}],
+    )
+    call("upsert(%s, create_shells => true)", Jsonb(shell))
+    call(
+        """tag(%s, 'PII', '{"risk": "HIGH"}', validity_periods => '{"timeZone": "UTC"}')""", orders
+    )
+    call("block_tag(%s, 'PII')", guid_of(db, "sum"))
+    call("link('side', %s, %s)", [orders, other], [lone])
+    edge = "SELECT guid FROM metagraph.relationships WHERE from_guid = %s AND to_guid = %s"
+    side = guid_of(db, "side")
+    call("block_tag(%s, 'PII', %s)", value(db, edge, side, lone), orders)
+    call("tag(%s, 'Sensitive')", other)
+    call("delete(%s)", other)  # Its copies stay.
+    to_database = value(db, edge, sales, guid_of(db, "mart"))
+    call("update_relationship(%s)", Jsonb({"guid": str(to_database), "propagateTags": "BOTH"}))
+    call("define_glossary('G')")
+    call("define_category('G', 'Money')")
+    call("define_term('G', 'Sale')")
+    call("assign_term('G', 'Sale', %s, description => 'why')", sales)
+    call("set_labels(%s, '{gold}')", sales)
+    call("""set_custom_attributes(%s, '{"k": "v"}')""", sales)
+    call("""set_business_attributes(%s, '{"Billing": {"cost": 3}}')""", sales)
+
+    check_round_trip(program, db, tmp_path / f"first.{ending}")
+    tagged = "SELECT qualified_name FROM metagraph.list_tags('PII', tenant => 'copy')"
+    wanted = {"raw.orders", "clean", "side", "mart.sales", "sum", "mart"}
+    assert wanted <= {name for (name,) in db.execute(tagged)}
+    assert not {"mart.totals", "lone"} & {name for (name,) in db.execute(tagged)}
+
+
+def test_incremental_exports_keep_a_copy_up_to_date(program, db, tmp_path):
+    db.execute("SELECT metagraph.create_tenant('default'), metagraph.create_tenant('copy')")
+    fill_warehouse(db)
+    file, marker = tmp_path / "changes.zip", 0
+    for change in [
+        lambda: None,
+        lambda: upsert(db, *table("raw.orders", ["a", "b"])),
+        lambda: db.execute("SELECT metagraph.tag(%s, 'PII')", [guid_of(db, "raw.orders")]),
+        lambda: db.execute("SELECT metagraph.rename(%s, 'alone')", [guid_of(db, "lone")]),
+        lambda: db.execute("SELECT metagraph.delete(%s)", [guid_of(db, "raw.other")]),
+        lambda: db.execute("SELECT metagraph.untag(%s, 'PII')", [guid_of(db, "raw.orders")]),
+    ]:
+        change()
+        marker = program.json("export", "--since", str(marker), "-o", file)["changeMarker"]
+        program.text("import", "--tenant", "copy", file)
+        copy, source = (content(program, each, tmp_path / "a.zip") for each in ("copy", "default"))
+        assert copy == source
+
+
+def test_atlas_selects_the_same_from_its_own_sample(program, db, shared, tmp_path):
+    db.execute("SELECT metagraph.create_tenant('default')")
+    program.text("import", shared / "data/atlas-exports/hive_db_lineage.zip")
+    database = "db_test_1@02052019"
+    alone, source, made = (f"db_test_1.test_tbl_{name}@02052019" for name in ("1", "2", "ctas_2"))
+    connected = ["--fetch", "connected"]
+    for start, words, tables, has_process in [
+        (f"hive_table:{alone}", [], {alone, source, made}, True),
+        (f"hive_db:{database}", ["--skip-lineage"], {alone, source, made}, False),
+        (f"hive_db:{database}", connected, {alone, source, made}, True),
+        (f"hive_table:{made}", connected, {source, made}, True),
+        (f"hive_table:{made}", [*connected, "--skip-lineage"], {made}, False),
+        (f"hive_table:{alone}", connected, {alone}, False),
+    ]:
+        metrics = program.json("export", start, *words, "-o", tmp_path / "a.zip")["metrics"]
+        names = names_in(read_zip(tmp_path / "a.zip")[0])
+        assert names & {database, alone, source, made} == {database} | tables, (start, words)
+        assert ("entity:hive_process" in metrics) == has_process, (start, words)
