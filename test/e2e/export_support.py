@@ -8,7 +8,7 @@ from psycopg.types.json import Jsonb
 from support import value
 
 TYPES = {
-    "enumDefs": [{"name": "Risk", "elementDefs": [{"value": "LOW"}, {"value": "HIGH"}]}],
+    "enumDefs": [{"name": "Risk", "elementDefs": [{"value": "HIGH", "ordinal": 1}]}],
     "classificationDefs": [
         {"name": "Sensitive"},
         {"name": "PII", "superTypes": ["Sensitive"], "attributeDefs": [optional("risk", "Risk")]},

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <ctime>
+#include <utility>
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/export/file.h"
