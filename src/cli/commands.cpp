@@ -1,6 +1,9 @@
 #include "metagraph/cli/commands.h"
 
+#include <charconv>
 #include <climits>
+
+#include "metagraph/base/text.h"
 
 namespace metagraph::cli {
 
@@ -27,10 +30,22 @@ CLI::Option& add_text(CLI::App& command, const std::string& name, Text& value,
       name, [&value](const std::string& given) { value = given; }, purpose);
 }
 
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  const auto check = [=](const std::string& text) {
+    std::int64_t number = 0;
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(text.data(), end, number);
+    const bool fits =
+        read.ec == std::errc() && read.ptr == end && number >= least && number <= most;
+    return fits ? "" : cat(in_quotes(text), " is not a whole number from ", least, " to ", most);
+  };
+  return {check, ""};
+}
+
 CLI::Option& add_count(CLI::App& command, const std::string& name, Text& value,
                        const std::string& purpose) {
   return *add_text(command, name, value, purpose)
-              .check(CLI::Range(1, INT_MAX).description(""))
+              .check(whole_number(1, INT_MAX))
               ->type_name("NUMBER");
 }
 

@@ -27,7 +27,7 @@ std::string Context::guid_of(const std::string& entity) {
 }
 
 std::size_t Context::print_rows(const std::string& sql, const Arguments& arguments,
-                                const std::string& shown) {
+                                const std::string& shown, const char* if_none) {
   if (options.json) {
     const Rows all = database().query(
         cat("SELECT coalesce(json_agg(r), '[]'), count(*) FROM (", sql, ") r"), arguments);
@@ -35,7 +35,11 @@ std::size_t Context::print_rows(const std::string& sql, const Arguments& argumen
     return std::stoul(*all.rows[0][1]);
   }
   const Rows table = database().query(cat("SELECT ", shown, " FROM (", sql, ") r"), arguments);
-  if (!table.rows.empty()) print_table(std::cout, table, Headings::Shown);
+  if (table.rows.empty()) {
+    std::cerr << if_none;
+  } else {
+    print_table(std::cout, table, Headings::Shown);
+  }
   return table.rows.size();
 }
 

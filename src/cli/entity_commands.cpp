@@ -112,6 +112,7 @@ void add_lineage(CLI::App& program, Context& context) {
   lineage.callback([&context, given] {
     const std::string guid = context.guid_of(given->entity);
     if (context.options.json) {
+      if (given->format != "text") throw CLI::ExcludesError("--json", "--format");
       context.print_rows(
           "SELECT 'upstream' AS direction, * FROM metagraph.upstream($1::uuid, $3) WHERE $2 <> "
           "'downstream' UNION ALL "

@@ -1,4 +1,6 @@
 // The metagraph program. It has no catalog logic: each command calls the extension's SQL.
+#include <libpq-fe.h>
+
 #include <clocale>
 #include <iostream>
 
@@ -36,6 +38,13 @@ Text lack_of_command(const CLI::App& program) {
              "\nHINT:  Choose one of ", names, ", or run with --help.");
 }
 
+std::string fault_in_url(const std::string& url) {
+  char* text = nullptr;
+  PQconninfoFree(PQconninfoParse(url.c_str(), &text));
+  const std::unique_ptr<char, decltype(&PQfreemem)> fault(text, PQfreemem);
+  return fault ? std::string(trimmed(text)) : "";
+}
+
 Exit run(int count, char** words) {
   Context context;
   CLI::App program("A metadata catalog inside PostgreSQL.", "metagraph");
@@ -44,6 +53,7 @@ Exit run(int count, char** words) {
   program
       .add_option("--db", context.options.url,
                   "A libpq URL; default: PGHOST, PGDATABASE and the like")
+      ->check(CLI::Validator(fault_in_url, ""))
       ->type_name("URL");
   add_text(program, "--tenant", context.options.tenant, "Default: the server's metagraph.tenant")
       .envname("METAGRAPH_TENANT");

@@ -57,7 +57,7 @@ void add_follow(CLI::App& program, Context& context) {
   CLI::App& follow = add_command(program, "follow", "Print changes as they are committed",
                                  {"follow", "follow --after 0 --no-wait --json > events.jsonl"});
   add_text(follow, "--after", given->after, "Start after this position; default: the last")
-      .check(CLI::NonNegativeNumber.description(""))
+      .check(whole_number(0))
       ->type_name("POSITION");
   follow.add_flag("--no-wait", given->stops_at_end, "Stop at the end of the feed");
   follow.callback([&context, given] {

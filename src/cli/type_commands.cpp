@@ -58,7 +58,7 @@ void add_file_commands(CLI::App& types, Context& context, const std::shared_ptr<
   validate.callback([&context, given] {
     const Arguments document{read_document(given->file)};
     const std::string problems = "SELECT * FROM metagraph.validate_types($1)";
-    if (context.print_rows(problems, document, "severity, message, hint") == 0) {
+    if (context.print_rows(problems, document, "severity, message, hint", "") == 0) {
       if (!context.options.json) std::cout << "There are no problems.\n";
     } else if (context.database().value(problems + " WHERE severity = 'error'", document)) {
       throw Failure(Exit::Refused, "the definitions have errors");

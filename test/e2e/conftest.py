@@ -8,6 +8,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from gateway_support import PASSWORD, ROLES, Client
+from program_support import Program
 
 from scripts.cluster import ROOT, Cluster
 from scripts.gateway import Gateway
@@ -52,6 +53,12 @@ def connect(cluster, database):
 def db(connect):
     """A superuser's autocommit connection to the test's database."""
     return connect()
+
+
+@pytest.fixture
+def program(cluster, database):
+    """The command line, as a superuser of the test's database."""
+    return Program(cluster.environment() | {"PGDATABASE": database})
 
 
 @pytest.fixture(scope="session")

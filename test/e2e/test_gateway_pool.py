@@ -180,13 +180,15 @@ def test_sigterm_rolls_back_what_does_not_finish(start_gateway, obstruct):
 
 def test_sigterm_ends_the_wait_for_a_database(tmp_path):
     options = ("--wait-timeout", "3600", "--drain-timeout", "1")
-    with Gateway(f"host={tmp_path} dbname=down", tmp_path / "log", *options) as gateway:
-        with socket.create_connection(("127.0.0.1", urlsplit(gateway.url).port)) as client:
-            client.sendall(b"GET /api/atlas/v2/glossary HTTP/1.0\r\n")
-            client.sendall(b"Authorization: Basic YTpi\r\n\r\n")
-            assert Client(gateway.url).send("GET", "admin/liveness").status_code == 200
-            gateway.process.terminate()
-            assert gateway.process.wait(PATIENCE) == 0
+    with (
+        Gateway(f"host={tmp_path} dbname=down", tmp_path / "log", *options) as gateway,
+        socket.create_connection(("127.0.0.1", urlsplit(gateway.url).port)) as client,
+    ):
+        client.sendall(b"GET /api/atlas/v2/glossary HTTP/1.0\r\n")
+        client.sendall(b"Authorization: Basic YTpi\r\n\r\n")
+        assert Client(gateway.url).send("GET", "admin/liveness").status_code == 200
+        gateway.process.terminate()
+        assert gateway.process.wait(PATIENCE) == 0
 
 
 def test_metrics_count_requests_by_route(api):

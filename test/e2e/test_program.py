@@ -8,12 +8,13 @@ import subprocess
 
 import psycopg
 import pytest
+from program_support import Program
 from psycopg.types.json import Jsonb
-from support import PATIENCE, value
+from support import value
 
 from scripts.cluster import ROOT
+from scripts.gateway import PROGRAM
 
-PROGRAM = ROOT / "build/metagraph"
 ODD_NAME = "订单 'q' \"x\" \\ :; \x1b[31m\nend"
 TYPES = {
     "classificationDefs": [
@@ -24,35 +25,6 @@ TYPES = {
         }
     ]
 }
-
-
-class Program:
-    def __init__(self, environment):
-        self.environment = environment
-
-    def run(self, *words, **options):
-        return subprocess.run(
-            [PROGRAM, *words],
-            env=self.environment,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-            check=False,
-            **options,
-        )
-
-    def text(self, *words, **options):
-        done = self.run(*words, **options)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def json(self, *words):
-        return json.loads(self.text(*words, "--json"))
-
-
-@pytest.fixture
-def program(cluster, database):
-    return Program(cluster.environment() | {"PGDATABASE": database})
 
 
 @pytest.fixture
@@ -243,6 +215,12 @@ def test_exit_codes_and_messages(catalog, cluster, tmp_path):
         (["tenant", "lst"], 2, '"lst" is not a command\nHINT:  Choose one of list, create'),
         (["search"], 2, "--type"),
         (["search", "a", "--limit", "0"], 2, "--limit"),
+        (["search", "a", "--limit", "0x10"], 2, '"0x10" is not a whole number'),
+        (["follow", "--after", "1.5"], 2, '"1.5" is not a whole number'),
+        (["follow", "--after", "9" * 20], 2, "is not a whole number"),
+        (["status", "--db", "hots=x"], 2, 'invalid connection option "hots"'),
+        (["lineage", ORDERS, "--json", "--format", "dot"], 2, "excludes"),
+        (["tag", "list", ORDERS], 0, "There are none."),
         (["search", "a", "--dsl", "b"], 2, "excludes"),
         (["search", "--where", "owner"], 2, '"owner" is not name=value'),
         (["get", "orders"], 2, "type:qualifiedName"),

@@ -31,7 +31,10 @@ void add_entity(CLI::App& command, std::string& entity);
 CLI::Option& add_text(CLI::App& command, const std::string& name, Text& value,
                       const std::string& purpose);
 
-/// The same for a number from 1.
+/// In decimal, as the server reads it.
+CLI::Validator whole_number(std::int64_t least, std::int64_t most = INT64_MAX);
+
+/// add_text() for a number from 1.
 CLI::Option& add_count(CLI::App& command, const std::string& name, Text& value,
                        const std::string& purpose);
 

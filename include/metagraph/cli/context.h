@@ -25,9 +25,10 @@ class Context {
   std::string guid_of(const std::string& entity);
 
   /// For scripts, every column of `sql` as a JSON array. For people, a table of `shown`, which is a
-  /// select list over those columns. Returns the number of rows.
+  /// select list over those columns, or else `if_none` on standard error. Returns the number of
+  /// rows.
   std::size_t print_rows(const std::string& sql, const Arguments& arguments,
-                         const std::string& shown);
+                         const std::string& shown, const char* if_none = "There are none.\n");
 
   /// The same for a query with the column has_more. If a limit cut it, people are told `remedy`.
   void print_page(const std::string& sql, const Arguments& arguments, const std::string& shown,
