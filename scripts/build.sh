@@ -1,6 +1,7 @@
 #!/bin/bash
 # Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests), `program`
-# (build/metagraph) or `java` (the Java client's tests, in build/java).
+# (build/metagraph), `java` (the Java client's tests, in build/java) or `broker` (Kafka, in
+# build/broker).
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
@@ -9,6 +10,13 @@ export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 export CCACHE_SLOPPINESS=pch_defines,time_macros # Or it would refuse a precompiled header.
 unset MAKEFLAGS MAKELEVEL
 umask 022 # The server may run as another user.
+
+fetch_jars() { # POM FOLDER
+  cmp -s "$1" "$2/pom.xml" && return
+  rm -rf "$2"
+  mvn --batch-mode --quiet --file "$1" dependency:copy-dependencies -DoutputDirectory="$PWD/$2/lib"
+  cp "$1" "$2/"
+}
 
 echo "Building: $1"
 case $1 in
@@ -32,12 +40,7 @@ case $1 in
     ;;
   java)
     source=test/clients/java
-    if ! cmp -s $source/pom.xml build/java/pom.xml; then
-      rm -rf build/java
-      mvn --batch-mode --quiet --file $source/pom.xml dependency:copy-dependencies \
-        -DoutputDirectory="$PWD/build/java/lib"
-      cp $source/pom.xml build/java/
-    fi
+    fetch_jars $source/pom.xml build/java
     sums=$(javac --version; sha256sum $source/*.java)
     if ! cmp -s - build/java/sums <<< "$sums"; then
       rm -rf build/java/{classes,sums}
@@ -47,5 +50,6 @@ case $1 in
       echo "$sums" > build/java/sums
     fi
     ;;
-  *) echo "usage: $0 extension|unit|program|java"; exit 2 ;;
+  broker) fetch_jars test/broker/pom.xml build/broker ;;
+  *) echo "usage: $0 extension|unit|program|java|broker"; exit 2 ;;
 esac

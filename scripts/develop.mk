@@ -40,7 +40,7 @@ demo:
 	@printf 'Stop it:\n\n    make stop\n'
 
 bench:
-	@scripts/install-tools.sh server program python
+	@scripts/install-tools.sh server program java python
 	@scripts/build.sh extension
 	@scripts/build.sh program
 	@build/venv/bin/python -m bench $(BENCH)

@@ -71,6 +71,37 @@ void create_store_table(const TenantNames& names, kcv::StoreId store, int shard)
                  PRIMARY KEY (g_key, g_column)))sql"));
 }
 
+void create_hook_tables(const TenantNames& names) {
+  run_sql(cat("CREATE TABLE ", names.table("hook_offsets"), R"sql( (
+                 topic text COLLATE "C",
+                 partition integer,
+                 last_offset bigint NOT NULL,
+                 record_time bigint NOT NULL,
+                 checksum bigint NOT NULL,
+                 updated_at timestamptz NOT NULL,
+                 PRIMARY KEY (topic, partition)))sql"));
+  run_sql(cat("CREATE TABLE ", names.table("hook_pieces"), R"sql( (
+                 topic text COLLATE "C",
+                 message_id text COLLATE "C",
+                 piece integer,
+                 partition integer,
+                 record_offset bigint,
+                 received_at timestamptz NOT NULL,
+                 record text NOT NULL,
+                 PRIMARY KEY (topic, message_id, piece)))sql"));
+  run_sql(cat("CREATE TABLE ", names.table("dead_letters"), R"sql( (
+                 id bigint PRIMARY KEY,
+                 failed_at timestamptz NOT NULL,
+                 topic text NOT NULL,
+                 partition integer,
+                 record_offset bigint,
+                 error_code text NOT NULL,
+                 reason text NOT NULL,
+                 message jsonb,
+                 record bytea))sql"));
+  run_sql(cat("CREATE SEQUENCE ", names.table("dead_letter_ids")));
+}
+
 }  // namespace
 
 bool has_shard(const TenantNames& names, kcv::StoreId store, int shard) {
@@ -111,6 +142,7 @@ void create_tenant_schema(const TenantNames& names, int shards) {
   for (const char* empty : {"fence", "sequencer", "access"}) {
     run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));
   }
+  create_hook_tables(names);
   run_all(generate(kRevocations, names, true));
 }
 

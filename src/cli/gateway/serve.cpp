@@ -1,37 +1,14 @@
 // The life of the gateway: it starts, keeps house, and drains.
 #include <malloc.h>
 
-#include <csignal>
-
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
 #include "metagraph/cli/gateway/gateway.h"
 #include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/stop_signals.h"
 
 namespace metagraph::cli::gateway {
 namespace {
-
-constexpr std::chrono::nanoseconds kTick = std::chrono::milliseconds(100);
-
-// It must be made before any thread, which inherits the mask.
-class StopSignals {
- public:
-  StopSignals() {
-    std::signal(SIGPIPE, SIG_IGN);
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGTERM);
-    sigaddset(&signals_, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  }
-
-  bool comes_within_tick() const {
-    const timespec tick{0, kTick.count()};
-    return sigtimedwait(&signals_, nullptr, &tick) > 0;
-  }
-
- private:
-  sigset_t signals_{};
-};
 
 // The C library would keep what the largest request needed.
 void release_free_memory() {
