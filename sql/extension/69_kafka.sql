@@ -66,8 +66,8 @@ BEGIN
     EXCEPTION WHEN OTHERS THEN
       GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
       -- Only what would happen to this message every time: bad data, a limit, a refusal of the
-      -- catalog's other than for the level or the tenant, and a fault in the catalog's own code.
-      IF NOT (SQLSTATE ~ '^(22|54)' OR detail ~ '^ATLAS-4(?!03-|04-00-004)'
+      -- catalog's, and a fault in the catalog's own code.
+      IF NOT (SQLSTATE ~ '^(22|54)' OR detail ~ '^ATLAS-4'
               OR (SQLSTATE ~ '^XX' AND detail ~ '^ATLAS-')) THEN
         RAISE;
       END IF;

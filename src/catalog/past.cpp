@@ -21,11 +21,16 @@ using kcv::StoreId;
 
 class PastStore final : public kcv::Store {
  public:
-  PastStore(kcv::Store& present, graph::Time time) : present_(present), time_(time) {}
+  // It shows the changes that are beyond `limit` in neither position nor time.
+  PastStore(kcv::Store& present, graph::Mark limit) : present_(present), limit_(limit) {}
+
+  void move_to(graph::Mark limit) { limit_ = limit; }
 
   bool had_happened(ChangeId id) {
     learn({id});
-    return happened_[id];
+    const auto& [pending, numbered] = standings_[id];
+    return !pending &&
+           (!numbered || (numbered->position <= limit_.position && numbered->at <= limit_.at));
   }
 
   std::vector<kcv::Slice> read(StoreId store, std::span<const kcv::SliceQuery> queries,
@@ -56,12 +61,9 @@ class PastStore final : public kcv::Store {
 
  private:
   void learn(std::vector<ChangeId> ids) {
-    std::erase_if(ids, [&](ChangeId id) { return happened_.contains(id); });
+    std::erase_if(ids, [&](ChangeId id) { return standings_.contains(id); });
     const std::vector<graph::Standing> standings = graph::read_standings(present_, ids);
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      const auto& [pending, numbered] = standings[i];
-      happened_[ids[i]] = !pending && (!numbered || numbered->at <= time_);
-    }
+    for (std::size_t i = 0; i < ids.size(); ++i) standings_[ids[i]] = standings[i];
   }
 
   // In order of their addresses.
@@ -89,24 +91,23 @@ class PastStore final : public kcv::Store {
   }
 
   kcv::Store& present_;
-  graph::Time time_;
-  std::unordered_map<ChangeId, bool> happened_;
+  graph::Mark limit_;
+  std::unordered_map<ChangeId, graph::Standing> standings_;
 };
 
 class PastSession final : public Session {
  public:
-  PastSession(Session& present, graph::Time time)
-      : present_(present), store_(present.store(), time) {
-    Arena arena;
-    const kcv::Slice version = kcv::read_slice(present.store(), StoreId::System,
-                                               graph::one_cell(kTypesVersionAddress, arena), arena);
-    if (!version.empty() && !store_.had_happened(version[0].change)) {
-      former_types_ = read_former_types(present.store(), store_);
-    }
+  PastSession(Session& present, graph::Mark limit)
+      : present_(present), store_(present.store(), limit) {}
+
+  void move_to(graph::Mark limit, bool has_other_types) {
+    store_.move_to(limit);
+    if (has_other_types) knows_types_ = false;
   }
 
   kcv::Store& store() override { return store_; }
   const types::Registry& types() override {
+    if (!knows_types_) read_types();
     return former_types_ ? *former_types_ : present_.types();
   }
 
@@ -121,8 +122,18 @@ class PastSession final : public Session {
   bool is_last_change(ChangeId) override { throw_not_kept(); }
 
  private:
+  void read_types() {
+    Arena arena;
+    const kcv::Slice version = kcv::read_slice(present_.store(), StoreId::System,
+                                               graph::one_cell(kTypesVersionAddress, arena), arena);
+    const bool are_present = version.empty() || store_.had_happened(version[0].change);
+    former_types_ = are_present ? nullptr : read_former_types(present_.store(), store_);
+    knows_types_ = true;
+  }
+
   Session& present_;
   PastStore store_;
+  bool knows_types_ = false;
   std::shared_ptr<const types::Registry> former_types_;
 };
 
@@ -131,7 +142,7 @@ class PastSession final : public Session {
 void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read) {
   const graph::Mark dropped = graph::read_bounds(present.store()).dropped;
   if (dropped.position > 0 && time < dropped.at) throw_time_dropped();
-  PastSession past(present, time);
+  PastSession past(present, {INT64_MAX, time});
   try {
     read(past);
   } catch (const Error& error) {
@@ -139,6 +150,18 @@ void as_of(Session& present, graph::Time time, const std::function<void(Session&
     throw Error(error.code(), error.message() + " as of that time",
                 "A change counts from when the worker or metagraph.maintain() numbered it.");
   }
+}
+
+struct Playback::State {
+  PastSession past;
+};
+
+Playback::Playback(Session& present) : state_(new State{{present, {}}}) {}
+Playback::~Playback() = default;
+
+Session& Playback::after(graph::Position end, graph::Origin origin) {
+  state_->past.move_to({end, INT64_MAX}, origin == graph::Origin::Types);
+  return state_->past;
 }
 
 }  // namespace metagraph::catalog

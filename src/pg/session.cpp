@@ -90,6 +90,11 @@ class TenantSession final : public TableSession {
     configure();
   }
 
+  void act_for(std::string_view user) override {
+    acting_for_ = user;
+    if (label_.empty()) label_ = user;
+  }
+
   TableStore& store() override { return store_; }
   catalog::Directory& directory() override { return directory_; }
 
@@ -104,6 +109,7 @@ class TenantSession final : public TableSession {
   }
 
   graph::Byline byline() override { return {started_, user_, label_}; }
+  graph::Stamp stamp() override { return {started_ / 1000, acting_for_}; }
 
   graph::GuidMaker guid_maker() override {
     return {started_ / 1000, pg_prng_uint64(&pg_global_prng_state)};
@@ -194,6 +200,7 @@ class TenantSession final : public TableSession {
 
   const Tenant& tenant_;
   std::string user_;
+  std::string acting_for_ = user_;
   std::string label_{actor_label()};
   graph::Time started_ = current_time();
   const WritersFence* fence_;

@@ -7,6 +7,7 @@
 #include "metagraph/formats/type_filter.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/type_import.h"
 #include "metagraph/types/definition_json.h"
 
 namespace metagraph::pg {
@@ -92,14 +93,16 @@ METAGRAPH_FUNCTION(create_types) { define(call, types::create_types); }
 
 METAGRAPH_FUNCTION(update_types) { define(call, types::update_types); }
 
-METAGRAPH_FUNCTION(import_types) {
+void import_types(Call& call, json::Value definitions) {
   changing_types(call, [&](Session& session) {
-    const Change change = types::import_types(session.types(), definitions_in(call.json(0)),
+    const Change change = types::import_types(session.types(), definitions_in(definitions),
                                               catalog::author_of(session));
     catalog::apply_change(session, change);
     call.set_result(differing(*change.registry, session.types(), call.arena()));
   });
 }
+
+METAGRAPH_FUNCTION(import_types) { import_types(call, call.json(0)); }
 
 METAGRAPH_FUNCTION(delete_types) {
   changing_types(call, [&](Session& session) {

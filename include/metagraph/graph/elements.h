@@ -55,6 +55,7 @@ constexpr Symbol kIsProxy{5};
 constexpr Symbol kProvenanceType{6};
 constexpr Symbol kHistoricalGuids{7};
 constexpr Symbol kTagBlocks{8};
+constexpr Symbol kDroppedAt{9};  ///< The time of the hook message that deleted it.
 }  // namespace extra
 
 /// How an edge looks from one of its ends.

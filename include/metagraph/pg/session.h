@@ -28,6 +28,9 @@ class TableSession : public catalog::Session {
   virtual const kcv::ShardMap& shard_map() const = 0;
   /// After taking a lock: moves to the snapshot that a new statement would get.
   virtual void refresh() = 0;
+  /// Records get `user` as creator or updater. The log still names the role, and has `user` as its
+  /// label unless one is set.
+  virtual void act_for(std::string_view user) = 0;
 };
 
 using SessionWork = std::function<void(TableSession&)>;

@@ -70,7 +70,7 @@ void add_kafka_command(CLI::App& program, Context& context) {
       ->capture_default_str();
   add_text(command, "--after", settings.after,
            "The first time, publish after this position of the feed; default: the last")
-      .check(CLI::NonNegativeNumber.description(""))
+      .check(whole_number(0))
       ->type_name("POSITION");
   command
       .add_flag_callback(
