@@ -11,6 +11,8 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto libmicrohttpd>=0.
                   libpqxx>=6.4 prometheus-cpp-core>=1.0 spdlog)
 pkg_check_modules(workbooks REQUIRED IMPORTED_TARGET expat libzip)
 pkg_check_modules(archives REQUIRED IMPORTED_TARGET minizip zlib)
+# minizip's own folder has a zip.h that would hide libzip's.
+set_target_properties(PkgConfig::archives PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "")
 pkg_check_modules(kafka REQUIRED IMPORTED_TARGET rdkafka++ rdkafka)
 find_library(csv csv REQUIRED)
 
