@@ -1,5 +1,5 @@
 
--- Export, and the record of exports and imports.
+-- Export, import, and the record of exports and imports.
 
 -- A call stamps what it writes with its start, however long its transaction then stays open.
 CREATE FUNCTION change_marker() RETURNS bigint
@@ -23,6 +23,14 @@ RETURNS TABLE (part text, guid uuid, entities integer, document json)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_export';
 COMMENT ON FUNCTION export IS
   'The whole tenant, or what Atlas''s export request selects: rows of part "entity", then "types" and "info".';
+
+CREATE FUNCTION import_entities(query text, on_error text DEFAULT 'stop',
+                                progress boolean DEFAULT false, tenant text DEFAULT NULL)
+RETURNS TABLE (row_number bigint, guid uuid, type_name text, outcome text,
+               lacks_references boolean, error jsonb)
+LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_import_entities';
+COMMENT ON FUNCTION import_entities IS
+  'Like load with keep_guids, but returns a row for each entity written and each row rejected.';
 
 CREATE FUNCTION record_transfer(operation text, result jsonb, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_record_transfer';

@@ -1,5 +1,6 @@
 #include "metagraph/base/arena.h"
 
+#include <atomic>
 #include <cstring>
 #include <limits>
 
@@ -12,11 +13,11 @@ namespace {
 constexpr std::size_t kFirstBlock = 8192;
 
 std::size_t budget = std::numeric_limits<std::size_t>::max();
-std::size_t in_use = 0;
+std::atomic<std::size_t> in_use = 0;  // The program has threads.
 
 class BudgetedMemory : public std::pmr::memory_resource {
   void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    if (in_use > budget || bytes > budget - in_use) {
+    if (const std::size_t used = in_use; used > budget || bytes > budget - used) {
       throw Error(Code::MemoryExceeded,
                   cat("the call needs more than its ", budget >> 20U, " MB of memory"),
                   "Ask for less at a time, or raise metagraph.max_memory.");

@@ -102,7 +102,7 @@ void write_string(std::string_view text, std::string& out) {
 struct Writer {
   bool sorts_keys = true;
   std::size_t enough = std::string::npos;  // It stops early once `out` is that long.
-  std::string out;
+  std::string out{};
 
   template <typename Members>
   void write_members(const Members& members) {

@@ -12,6 +12,7 @@
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
+#include "metagraph/graph/vertex_numbers.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -68,13 +69,11 @@ class Loader {
       : source_(source), options_(options), omissions_(omissions) {}
 
   LoadReport run() && {
-    bool setting_aside = false;
-    for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
-      report_.rows += std::ssize(rows);
-      setting_aside = setting_aside || !process(rows, Pass::InOrder);
-      if (setting_aside) source_.set_aside();
+    if (options_.keep_guids) {
+      import_all();
+    } else {
+      load_all();
     }
-    if (setting_aside) load_the_rest();
     std::ranges::sort(report_.rejected, {}, &RejectedRow::number);
     report_.rejected_count = std::ssize(rejected_);
     return std::move(report_);
@@ -89,9 +88,45 @@ class Loader {
     Complete,  // Writes again, with them.
   };
 
+  void import_all() {
+    for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
+      report_.rows += std::ssize(rows);
+      const std::size_t known = unfinished_rows_.size();
+      import_batch(rows, Pass::Entities);
+      if (unfinished_rows_.size() > known) source_.set_aside();
+    }
+    if (unfinished_rows_.empty()) return;
+    step_ = {.is_second_pass = true, .rows_in_all = std::ssize(unfinished_rows_)};
+    source_.rewind();
+    for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
+      std::erase_if(rows, [&](const Row& row) {
+        return !std::ranges::binary_search(unfinished_rows_, row.number);
+      });
+      if (!rows.empty()) import_batch(rows, Pass::Complete);
+    }
+  }
+
+  void import_batch(const std::vector<Row>& rows, Pass pass) {
+    process(rows, pass);
+    step_.rows_done += std::ssize(rows);
+    if (options_.watch) options_.watch(step_);
+    step_.entities.clear();
+    step_.rejected.clear();
+  }
+
+  void load_all() {
+    bool setting_aside = false;
+    for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
+      report_.rows += std::ssize(rows);
+      setting_aside = setting_aside || !process(rows, Pass::InOrder);
+      if (setting_aside) source_.set_aside();
+    }
+    if (setting_aside) load_the_rest();
+  }
+
   void load_the_rest() {
     // A rejected row must leave nothing behind, so it has to be known before anything is written.
-    if (options_.report_errors && !options_.keep_guids) {
+    if (options_.report_errors) {
       repeat(Pass::Survey);
       promises_.seal();
       // Each rejection breaks promises, which other rows may have relied on.
@@ -113,6 +148,7 @@ class Loader {
   // Returns false if the batch has to wait for later rows.
   bool process(const std::vector<Row>& rows, Pass pass) {
     bool done = true;
+    batch_ = rows;
     source_.with_session([&](Session& session) {
       Arena arena;
       std::vector<Candidate> candidates = read(rows, session.types(), arena);
@@ -172,10 +208,14 @@ class Loader {
       } else if (editor.commit(options_.keep_guids ? graph::Origin::Import
                                                    : graph::Origin::Entities)) {
         count(candidates, plan, pass);
-        if (pass == Pass::Entities) {
+        if (options_.watch) note_entities(editor, plan, candidates, pass);
+        if (pass != Pass::Entities) return true;
+        if (options_.keep_guids) {
+          note_unfinished(plan, candidates);
+        } else {
           note_deletions(editor, plan, candidates);
-          renames_.add(plan.renames);
         }
+        renames_.add(plan.renames);
         return true;
       }
     }
@@ -210,6 +250,38 @@ class Loader {
         deleted_by_[stable_hash(key).low] = batch.back().number;
       }
     }
+  }
+
+  // A later row about the same entity is written again too, so that it still has the last word.
+  void note_unfinished(const UpsertPlan& plan, std::span<const Candidate> batch) {
+    const auto is_unfinished = [&](const Written& each) {
+      return each.lacks_references || unfinished_entities_.find(each.record->id);
+    };
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (std::ranges::none_of(plan.written[i], is_unfinished)) continue;
+      unfinished_rows_.push_back(batch[i].number);
+      for (const Written& each : plan.written[i]) unfinished_entities_.add(each.record->id);
+    }
+  }
+
+  void note_entities(Editor& editor, const UpsertPlan& plan, std::span<const Candidate> batch,
+                     Pass pass) {
+    const auto note = [&](std::int64_t row, const graph::Record& record, const char* outcome,
+                          bool lacks_references) {
+      step_.entities.push_back({row, record.guid, std::string(editor.type_of(record).name()),
+                                outcome, lacks_references});
+    };
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      for (const auto& [record, effect, lacks_references] : plan.written[i]) {
+        if (pass == Pass::Complete && effect == Effect::Unchanged && !lacks_references) continue;
+        note(batch[i].number, *record,
+             effect == Effect::Created   ? "created"
+             : effect == Effect::Updated ? "updated"
+                                         : "unchanged",
+             lacks_references && pass == Pass::Complete);
+      }
+    }
+    for (const graph::Record& record : plan.mutations.deleted) note(0, record, "deleted", false);
   }
 
   void count(std::span<const Candidate> candidates, const UpsertPlan& plan, Pass pass) {
@@ -250,17 +322,23 @@ class Loader {
 
   void reject(std::int64_t row, const Error& error, Pass pass = Pass::InOrder) {
     if (ends_the_call(error)) throw Error(error);
-    if (!options_.report_errors) throw error.within(cat("row ", row));
+    if (!options_.report_errors) {
+      const std::string_view place = std::ranges::find(batch_, row, &Row::number)->place;
+      throw error.within(place.empty() ? cat("row ", row) : std::string(place));
+    }
     rejected_.insert(row);
-    if (report_.rejected.size() == kMaxReportedRows) return;
-    report_.rejected.push_back(
-        {row, pass == Pass::Complete ? error.within("stored without its references") : error});
+    const RejectedRow rejected{
+        row, pass == Pass::Complete ? error.within("stored without its references") : error};
+    if (options_.watch) step_.rejected.push_back(rejected);
+    if (report_.rejected.size() < kMaxReportedRows) report_.rejected.push_back(rejected);
   }
 
   LoadSource& source_;
   LoadOptions options_;
   Omissions& omissions_;
   LoadReport report_;
+  LoadStep step_;
+  std::span<const Row> batch_;
   bool skipped_any_ = false;
   Promises promises_;
   Arena arena_;
@@ -270,6 +348,9 @@ class Loader {
   // By the hash of a unique value: the last row of the batch that deleted its entity.
   std::pmr::map<std::uint64_t, std::int64_t> deleted_by_{&arena_};
   std::pmr::set<Place> unchanged_{&arena_};  // So far, but for references that were skipped.
+  // What an import has to write again. The rows are in rising order.
+  std::pmr::deque<std::int64_t> unfinished_rows_{&arena_};
+  graph::VertexNumbers unfinished_entities_{arena_};
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ find_library(csv csv REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(
   metagraph ${sources} ${root}/src/base/error.cpp ${root}/src/base/guid.cpp
+            ${root}/src/base/arena.cpp ${root}/src/base/interrupt.cpp
+            ${root}/src/base/json.cpp ${root}/src/base/json_text.cpp
             ${root}/src/base/text.cpp ${root}/src/base/utc.cpp
             ${root}/src/formats/render_escape.cpp ${root}/src/formats/sheet_layouts.cpp)
 target_compile_features(metagraph PRIVATE cxx_std_20)

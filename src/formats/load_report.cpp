@@ -2,17 +2,21 @@
 
 namespace metagraph::formats {
 
+json::Value write_rejected_row(const catalog::RejectedRow& rejected, Arena& arena) {
+  const Error& error = rejected.error;
+  json::Object written(arena);
+  written.add("row", json::integer(rejected.number, arena))
+      .add("errorCode", describe(error.code()).atlas_code)
+      .add("sqlState", describe(error.code()).sqlstate)
+      .add("errorMessage", error.message());
+  if (!error.hint().empty()) written.add("hint", error.hint());
+  return written.value();
+}
+
 json::Value write_load_report(const catalog::LoadReport& report, Arena& arena) {
   json::Array errors(arena);
-  for (const auto& [number, error] : report.rejected) {
-    json::Object each(arena);
-    each.add("row", json::integer(number, arena))
-        .add("errorCode", describe(error.code()).atlas_code)
-        .add("sqlState", describe(error.code()).sqlstate)
-        .add("errorMessage", error.message());
-    if (!error.hint().empty()) each.add("hint", error.hint());
-    errors.add(each.value());
-  }
+  for (const catalog::RejectedRow& row : report.rejected)
+    errors.add(write_rejected_row(row, arena));
   return json::Object(arena)
       .add("rows", json::integer(report.rows, arena))
       .add("created", json::integer(report.created, arena))

@@ -7,10 +7,8 @@
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
-#include "metagraph/formats/load_report.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/view_rows.h"
 
@@ -124,23 +122,6 @@ METAGRAPH_FUNCTION(link) {
     call.set_result(catalog::link(session, call.bytes(0), call.optional(&Call::guids, 1),
                                   call.optional(&Call::guids, 2), call.arena()));
   });
-}
-
-METAGRAPH_FUNCTION(load) {
-  const std::string_view on_error = call.bytes(2);
-  if (on_error != "stop" && on_error != "report") {
-    throw Error(Code::InvalidParameters,
-                cat("on_error is ", in_quotes(on_error), ", not stop or report"));
-  }
-  // Refuses before the query runs.
-  with_session(call.tenant(), Purpose::KeepBooks, Level::Write, [](Session&) {});
-  QuerySource source(call.tenant(), std::string(call.bytes(0)));
-  Omissions omissions;
-  const catalog::LoadReport report =
-      catalog::load(source, {call.boolean(1), on_error == "report"}, omissions);
-  source.close();
-  warn_of(omissions);
-  call.set_result(formats::write_load_report(report, call.arena()));
 }
 
 METAGRAPH_FUNCTION(get) {

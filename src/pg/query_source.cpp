@@ -32,7 +32,7 @@ json::Value parse_row(std::string_view text, Arena& arena) {
 
 }  // namespace
 
-QuerySource::QuerySource(std::string tenant, const std::string& query)
+QuerySource::QuerySource(std::string tenant, const std::string& query, Places places)
     : tenant_(std::move(tenant)) {
   if (is_blank(query)) throw Error(Code::InvalidParameters, "the query is empty");
   // The server would only report a syntax error at the first brace or slash.
@@ -52,7 +52,9 @@ QuerySource::QuerySource(std::string tenant, const std::string& query)
     SPI_finish();
   });
   TupleDesc columns = cursor_->tupDesc;
-  const Oid type = columns->natts != 1
+  has_places_ = places == Places::Allowed && columns->natts == 2 &&
+                TupleDescAttr(columns, 1)->atttypid == TEXTOID;
+  const Oid type = columns->natts != 1 && !has_places_
                        ? InvalidOid
                        : guarded([&] { return getBaseType(TupleDescAttr(columns, 0)->atttypid); });
   is_jsonb_ = type == JSONBOID;
@@ -81,12 +83,13 @@ std::vector<catalog::Row> QuerySource::next_batch() {
     if (!(replaying_ ? fetch_set_aside(row) : fetch(row))) break;
     const bool is_blank_line =
         !is_jsonb_ && row.state == RawRow::State::Present && is_blank(row.content);
-    bytes += batch_.empty() && is_blank_line ? 0 : row.content.size();
+    bytes += batch_.empty() && is_blank_line ? 0 : row.content.size() + row.place.size();
     if (!is_blank_line) batch_.push_back(row);
   }
   std::vector<catalog::Row> rows;
   for (const RawRow& row : batch_) {
-    rows.push_back({row.number, [this, &row](Arena& arena) { return read(row, arena); }});
+    rows.push_back(
+        {row.number, [this, &row](Arena& arena) { return read(row, arena); }, row.place});
   }
   return rows;
 }
@@ -115,6 +118,11 @@ bool QuerySource::fetch(RawRow& row) {
       } else {
         row.content = keep(value);
       }
+      if (has_places_) {
+        const Datum place =
+            SPI_getbinval(SPI_tuptable->vals[0], SPI_tuptable->tupdesc, 2, &is_null);
+        if (!is_null) row.place = keep(place);
+      }
     }
     SPI_finish();
     return found;
@@ -124,18 +132,19 @@ bool QuerySource::fetch(RawRow& row) {
 void QuerySource::set_aside() {
   guarded([&] {
     if (spool_ == nullptr) {
-      TupleDesc columns = CreateTemplateTupleDesc(3);
+      TupleDesc columns = CreateTemplateTupleDesc(4);
       TupleDescInitEntry(columns, 1, "number", INT8OID, -1, 0);
       TupleDescInitEntry(columns, 2, "state", INT4OID, -1, 0);
       TupleDescInitEntry(columns, 3, "content", BYTEAOID, -1, 0);
+      TupleDescInitEntry(columns, 4, "place", BYTEAOID, -1, 0);
       spool_slot_ = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
       spool_ = tuplestore_begin_heap(false, false, work_mem);
     }
     MemoryContext current = MemoryContextSwitchTo(batch_memory_);
     for (const RawRow& row : batch_) {
       std::array values{Int64GetDatum(row.number), Int32GetDatum(static_cast<int32>(row.state)),
-                        bytes_datum(row.content)};
-      std::array<bool, 3> nulls{};
+                        bytes_datum(row.content), bytes_datum(row.place)};
+      std::array<bool, 4> nulls{};
       tuplestore_putvalues(spool_, spool_slot_->tts_tupleDescriptor, values.data(), nulls.data());
     }
     MemoryContextSwitchTo(current);
@@ -153,7 +162,7 @@ bool QuerySource::fetch_set_aside(RawRow& row) {
     slot_getallattrs(spool_slot_);
     row = {DatumGetInt64(spool_slot_->tts_values[0]),
            static_cast<RawRow::State>(DatumGetInt32(spool_slot_->tts_values[1])),
-           keep(spool_slot_->tts_values[2])};
+           keep(spool_slot_->tts_values[2]), keep(spool_slot_->tts_values[3])};
     return true;
   });
 }

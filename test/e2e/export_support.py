@@ -40,7 +40,8 @@ def guid_of(db, name):
 def table(name, columns=("id",)):
     made = entity("hive_table", name, "-1", db=by_name("hive_db", name.split(".")[0]))
     made["attributes"]["columns"] = [{"guid": f"-{column}"} for column in columns]
-    return [made, *(entity("hive_column", f"{name}.{c}", f"-{c}", type="int") for c in columns)]
+    rest = {"type": "int", "table": {"guid": "-1"}}
+    return [made, *(entity("hive_column", f"{name}.{c}", f"-{c}", **rest) for c in columns)]
 
 
 def fill_warehouse(db):

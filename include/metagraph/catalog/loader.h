@@ -3,10 +3,14 @@
 // Batches are written as they come until a row refers to an entity that does not exist yet. That
 // batch and all later ones are set aside, written without the references that are still missing,
 // and then written once more, when everything that they can refer to exists.
+//
+// An import skips missing references anyway. It writes every batch as it comes, and writes again
+// only the rows that lacked a reference, and later rows about the same entities.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "metagraph/base/error.h"
@@ -20,6 +24,7 @@ struct Row {
   std::int64_t number = 0;  ///< From 1.
   /// Throws if the row is not a document.
   std::function<Document(Arena&)> read;
+  std::string_view place;  ///< What an error calls it, in place of its number.
 };
 
 class LoadSource {
@@ -36,16 +41,36 @@ class LoadSource {
   virtual void with_session(const std::function<void(Session&)>& work) = 0;
 };
 
+struct RejectedRow {
+  std::int64_t number = 0;
+  Error error;
+};
+
+struct LoadedEntity {
+  std::int64_t row = 0;  ///< 0 for one that its owner dropped.
+  Guid guid;
+  std::string type_name;
+  std::string_view outcome;       ///< "created", "updated", "unchanged" or "deleted".
+  bool lacks_references = false;  ///< For good.
+};
+
+/// What became of one batch of an import.
+struct LoadStep {
+  bool is_second_pass = false;
+  /// Of this pass. In the first, the total is not known and is 0.
+  std::int64_t rows_done = 0;
+  std::int64_t rows_in_all = 0;
+  std::vector<LoadedEntity> entities;
+  std::vector<RejectedRow> rejected;
+};
+
 struct LoadOptions {
   /// Follows the rules of an import, under which a reference that stays missing is skipped.
   bool keep_guids = false;
   /// Goes on after a bad row, instead of throwing its error.
   bool report_errors = false;
-};
-
-struct RejectedRow {
-  std::int64_t number = 0;
-  Error error;
+  /// With `keep_guids`, it is called after each batch, while no session is open.
+  std::function<void(const LoadStep&)> watch;
 };
 
 constexpr std::size_t kMaxReportedRows = 10000;

@@ -7,6 +7,9 @@
 
 namespace metagraph::formats {
 
+/// {row, errorCode, sqlState, errorMessage, hint}. It points into `rejected`.
+json::Value write_rejected_row(const catalog::RejectedRow& rejected, Arena& arena);
+
 /// It points into `report`.
 json::Value write_load_report(const catalog::LoadReport& report, Arena& arena);
 

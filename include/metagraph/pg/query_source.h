@@ -12,7 +12,9 @@ namespace metagraph::pg {
 /// The query runs as the caller, and must return one column of jsonb, json or text.
 class QuerySource final : public catalog::LoadSource {
  public:
-  QuerySource(std::string tenant, const std::string& query);
+  /// With `Places::Allowed`, a second column of text may say where each row came from.
+  enum class Places : bool { Refused, Allowed };
+  QuerySource(std::string tenant, const std::string& query, Places places = Places::Refused);
 
   std::vector<catalog::Row> next_batch() override;
   void set_aside() override;
@@ -27,6 +29,7 @@ class QuerySource final : public catalog::LoadSource {
     std::int64_t number = 0;
     enum class State : std::uint8_t { Present, Null, TooLarge } state = State::Present;
     std::string_view content;  // In batch_memory_, and aligned.
+    std::string_view place;
   };
 
   bool fetch(RawRow& row);
@@ -37,6 +40,7 @@ class QuerySource final : public catalog::LoadSource {
   std::string tenant_;
   Portal cursor_ = nullptr;
   bool is_jsonb_ = false;
+  bool has_places_ = false;
   std::int64_t rows_fetched_ = 0;
   bool replaying_ = false;
   std::vector<RawRow> batch_;

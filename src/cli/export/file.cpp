@@ -27,7 +27,7 @@ void flush(std::FILE& file) {
 }
 
 void throw_unwritable() {
-  throw Failure(Exit::Failure, cat("cannot write the export: ", std::strerror(errno)));
+  throw Failure(Exit::Failure, cat("cannot write the file: ", std::strerror(errno)));
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {

@@ -53,6 +53,35 @@ zipFile open_zip(std::FILE& file) {
   return zip;
 }
 
+// Debian's minizip writes these records only past 4 GB, and so declares 65,535 entries at most.
+void write_zip64_end(std::FILE& file, std::uint64_t entries, std::uint64_t directory_start,
+                     std::uint64_t directory_size) {
+  const std::uint64_t here = directory_start + directory_size;
+  std::string end;
+  const auto add = [&](const char* signature,
+                       std::initializer_list<std::pair<std::uint64_t, unsigned>> numbers) {
+    end += signature;
+    for (const auto& [number, bytes] : numbers) {
+      for (unsigned i = 0; i < bytes; ++i) end += static_cast<char>(number >> (8 * i));
+    }
+  };
+  // Its size, two versions, two disks, the count twice, and the directory.
+  add("PK\6\6", {{44, 8},
+                 {45, 2},
+                 {45, 2},
+                 {0, 8},
+                 {entries, 8},
+                 {entries, 8},
+                 {directory_size, 8},
+                 {directory_start, 8}});
+  // Where that is, and the number of disks.
+  add("PK\6\7", {{0, 4}, {here, 8}, {1, 4}});
+  // The ordinary end, whose two counts are full.
+  add("PK\5\6", {{0, 4}, {UINT32_MAX, 4}, {directory_size, 4}, {directory_start, 4}, {0, 2}});
+  if (fseeko(&file, static_cast<off_t>(here), SEEK_SET) != 0) throw_unwritable();
+  write(file, end);
+}
+
 class ZipSink final : public Sink {
  public:
   explicit ZipSink(std::FILE& file) : file_(file) {
@@ -76,7 +105,11 @@ class ZipSink final : public Sink {
     add_order();
     add_entry("atlas-typesdef.json", types);
     add_entry("atlas-export-info.json", info);
+    const auto directory_start = static_cast<std::uint64_t>(ftello(&file_));
     check(zipClose(zip_.release(), nullptr));
+    if (entries_ >= UINT16_MAX && directory_start < UINT32_MAX) {
+      write_zip64_end(file_, entries_, directory_start, directory_size_);
+    }
     flush(file_);
   }
 
@@ -84,6 +117,9 @@ class ZipSink final : public Sink {
   void begin_entry(const std::string& name) {
     check(zipOpenNewFileInZip(zip_.get(), name.c_str(), &stamp_, nullptr, 0, nullptr, 0, nullptr,
                               Z_DEFLATED, Z_BEST_SPEED));
+    constexpr std::size_t kFixedPartInDirectory = 46;
+    directory_size_ += kFixedPartInDirectory + name.size();
+    ++entries_;
   }
 
   void append(std::string_view bytes) {
@@ -113,6 +149,8 @@ class ZipSink final : public Sink {
   File order_ = temporary_file();
   const char* separator_ = "";
   zip_fileinfo stamp_{};
+  std::uint64_t entries_ = 0;
+  std::uint64_t directory_size_ = 0;
   std::unique_ptr<void, void (*)(zipFile)> zip_{open_zip(file_),
                                                 [](zipFile zip) { zipClose(zip, nullptr); }};
 };

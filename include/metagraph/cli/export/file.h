@@ -1,4 +1,4 @@
-// Files that an export writes. Everything here throws Failure.
+// The files that an export writes, and the rejects of an import. Everything here throws Failure.
 #pragma once
 
 #include <cstdio>
