@@ -81,7 +81,7 @@ void ExportCursor::select(Session& session, const ExportRequest& request) {
   std::ranges::sort(selected, {}, [&](const Selected& each) {
     return std::pair(ranks[static_cast<std::size_t>(each.type)], each.vertex);
   });
-  for (const Selected& each : selected) waiting_.push_back(each.vertex);
+  selected_.assign(selected.begin(), selected.end());
 }
 
 std::vector<VertexId> ExportCursor::take_roots(Session& session) {
@@ -94,13 +94,24 @@ std::vector<VertexId> ExportCursor::take_roots(Session& session) {
       continue;
     }
     if (!roots.empty()) break;  // They may own some of the next.
-    const std::vector<VertexId> ids =
-        session.directory().list(unlisted_.front(), listed_to_, kLargestBatch);
-    waiting_.assign(ids.begin(), ids.end());
-    listed_to_ = ids.size() < kLargestBatch ? std::nullopt : std::optional(ids.back());
-    if (!listed_to_) unlisted_.pop_front();
+    wait_for_next_type(session);
   }
   return roots;
+}
+
+void ExportCursor::wait_for_next_type(Session& session) {
+  if (!selected_.empty()) {
+    for (const graph::Symbol type = selected_.front().type;
+         !selected_.empty() && selected_.front().type == type; selected_.pop_front()) {
+      waiting_.push_back(selected_.front().vertex);
+    }
+    return;
+  }
+  const std::vector<VertexId> ids =
+      session.directory().list(unlisted_.front(), listed_to_, kLargestBatch);
+  waiting_.assign(ids.begin(), ids.end());
+  listed_to_ = ids.size() < kLargestBatch ? std::nullopt : std::optional(ids.back());
+  if (!listed_to_) unlisted_.pop_front();
 }
 
 void ExportCursor::add_owned(Session& session, std::vector<Entities>& documents, Arena& arena) {
@@ -114,6 +125,8 @@ void ExportCursor::add_owned(Session& session, std::vector<Entities>& documents,
           is_first ? documents[i].requested : std::span(owned).subspan(level_starts[i]);
       std::size_t size = level_starts[i] = owned.size();
       for (const Record* child : records_owned_by(session, owners, arena)) {
+        // A glossary comes with one term that is assigned, and must not bring all the others.
+        if (session.types().at(child->type).internal) continue;
         if (size == kMostOwnedPerDocument) {
           waiting_.push_back(child->id);
         } else if (taken_.add(child->id).second) {

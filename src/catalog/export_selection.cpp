@@ -145,7 +145,8 @@ class Walk {
   Step step_along(const Edge& edge, Direction direction) const {
     const State& near = states_[*met_.find(edge.near(direction))];
     const Type& type = types_.at(near.type);
-    if (owns_along(type, edge.label, direction)) return {near.ways, true};
+    if (owns_along(type, edge.label, direction))
+      return {static_cast<Ways>(near.ways & kBoth), true};
     const std::string_view relationship =
         edge.relationship == graph::Symbol::None ? "" : types_.symbols().name(edge.relationship);
     if (direction == Direction::In && keeps_direction_ &&

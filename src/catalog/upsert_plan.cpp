@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
@@ -31,6 +32,7 @@ struct Work {
   Effect effect = Effect::Unchanged;
   bool takes_tags = false;
   bool has_skipped = false;
+  std::optional<graph::Stamp> later_stamp;  // Imported, if it is all that the record lacks.
   Bytes identified;  // The record's attributes once all entities have their unique values.
 };
 
@@ -303,6 +305,7 @@ class UpsertPlanner {
       keep_stamps(input.system, record);
       record.extras = with_imported_blocks(editor_, record.extras, input.system.tag_blocks);
     }
+    if (is_import) defer_later_stamp(work, record);
     note_soft_children(*work.record, record);
     save(work, record);
 
@@ -395,6 +398,38 @@ class UpsertPlanner {
     if (system.update_time) record.updated = {*system.update_time, system.updated_by};
   }
 
+  // An export gives an entity the time of its newest edge, which its record does not have.
+  static void defer_later_stamp(Work& work, Record& record) {
+    if (work.effect != Effect::Unchanged || record.updated.at <= work.record->updated.at) return;
+    Record unstamped = record;
+    unstamped.updated = work.record->updated;
+    if (unstamped == *work.record) work.later_stamp = std::exchange(record, unstamped).updated;
+  }
+
+  bool has_edge_stamped(const Work& work, const graph::Stamp& stamp) {
+    for (const bool deleted : {false, true}) {
+      for (const SentLink& sent : work.item.links) {
+        if (sent.reference_count == 0) continue;
+        for (const Lane& lane : lanes_of(*sent.attribute)) {
+          for (const graph::Edge* edge : graph_.edges(lane.query(work.record->id, deleted))) {
+            if (edge->updated == stamp) return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  void settle_later_stamp(Work& work) {
+    if (!work.later_stamp || work.record->updated.at >= work.later_stamp->at ||
+        (work.effect == Effect::Unchanged && has_edge_stamped(work, *work.later_stamp))) {
+      return;
+    }
+    Record record = *work.record;
+    record.updated = *work.later_stamp;
+    save(work, record);
+  }
+
   bool write_tags() {
     std::vector<Work*> senders;
     std::vector<DocumentTags::Entity> entities;
@@ -467,7 +502,8 @@ class UpsertPlanner {
 
   void finish() {
     plan_.mutations.is_upsert = true;
-    for (const Work& work : work_) {
+    for (Work& work : work_) {
+      settle_later_stamp(work);
       if (work.effect == Effect::Updated) stamp(work);
       plan_.written[work.request].push_back(
           {work.record, work.effect,

@@ -125,7 +125,7 @@ def test_terms_come_first_and_the_types_are_closed(warehouse):
     assert order == ["G", "Order@G", "raw", "raw.orders"]
     names = {each["name"] for definitions in types.values() for each in definitions}
     assert {"PII", "Sensitive", "Risk", "Billing", "hive_table_db", "Asset"} <= names
-    assert not {"Unused", "kafka_topic"} & names
+    assert not {"Unused", "hbase_table"} & names
     warehouse.execute("SELECT metagraph.create_tenant('bare', models => '{}')")
     warehouse.execute("SELECT metagraph.import_types(%s, tenant => 'bare')", [Jsonb(types)])
     assert {"lone", "Idle@G"} <= selected(warehouse, items)

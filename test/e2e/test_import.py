@@ -74,6 +74,14 @@ def test_files_come_in_any_order_and_keep_what_they_say(catalog, db, tmp_path):
     assert recorded == [("IMPORT",)] * 2
 
 
+def test_a_later_time_alone_is_kept(catalog, db, tmp_path):
+    for time in (1000, 3000, 2000):
+        stamps = {"updateTime": time, "updatedBy": "ann"}
+        rows = known("DataSet", "a") | {"updateTime": 500}, job("job", "a") | stamps
+        catalog.text("import", write_lines(tmp_path / "a.jsonl", *rows))
+        assert stamps.items() <= stored(db, "job").items()
+
+
 def test_a_type_that_is_defined_twice_gains_from_both(catalog, db, tmp_path):
     more = {"name": "widget", "superTypes": ["DataSet"], "attributeDefs": [optional("size", "int")]}
     file = write_lines(tmp_path / "a.jsonl", WIDGET_TYPES, WIDGET_TYPES, {"entityDefs": [more]})

@@ -66,6 +66,7 @@ def test_what_was_made_here(program, db, tmp_path, ending):
     upsert(db, *table("raw.orders", ["z", '名 "a"\n', "m"]))  # Drops the column id.
     upsert(db, *table("raw.orders", ["m", "z", "id"]))
     upsert(db, *table("mart.wide", [f"c{i}" for i in range(2010, 0, -1)]))
+    wide = guid_of(db, "mart.wide")
     shell = entity(
         "Process",
         "feed",
@@ -76,14 +77,14 @@ def test_what_was_made_here(program, db, tmp_path, ending):
         """tag(%s, 'PII', '{"risk": "HIGH"}', validity_periods => '{"timeZone": "UTC"}')""", orders
     )
     call("block_tag(%s, 'PII')", guid_of(db, "sum"))
-    call("link('side', %s, %s)", [orders, other], [lone])
+    call("link('side', %s, %s)", [orders, other], [lone, wide])
     edge = "SELECT guid FROM metagraph.relationships WHERE from_guid = %s AND to_guid = %s"
     side = guid_of(db, "side")
     call("block_tag(%s, 'PII', %s)", value(db, edge, side, lone), orders)
     call("tag(%s, 'Sensitive')", other)
     call("delete(%s)", other)  # Its copies stay.
-    to_database = value(db, edge, sales, guid_of(db, "mart"))
-    call("update_relationship(%s)", Jsonb({"guid": str(to_database), "propagateTags": "BOTH"}))
+    closed = {"guid": str(value(db, edge, side, wide)), "propagateTags": "NONE"}
+    call("update_relationship(%s)", Jsonb(closed))
     call("define_glossary('G')")
     call("define_category('G', 'Money')")
     call("define_term('G', 'Sale')")
@@ -94,20 +95,21 @@ def test_what_was_made_here(program, db, tmp_path, ending):
 
     check_round_trip(program, db, tmp_path / f"first.{ending}")
     tagged = "SELECT qualified_name FROM metagraph.list_tags('PII', tenant => 'copy')"
-    wanted = {"raw.orders", "clean", "side", "mart.sales", "sum", "mart"}
+    wanted = {"raw.orders", "clean", "side", "mart.sales", "sum"}
     assert wanted <= {name for (name,) in db.execute(tagged)}
-    assert not {"mart.totals", "lone"} & {name for (name,) in db.execute(tagged)}
+    assert not {"mart.totals", "lone", "mart.wide"} & {name for (name,) in db.execute(tagged)}
 
 
 def test_incremental_exports_keep_a_copy_up_to_date(program, db, tmp_path):
     db.execute("SELECT metagraph.create_tenant('default'), metagraph.create_tenant('copy')")
     fill_warehouse(db)
     file, marker = tmp_path / "changes.zip", 0
+    rename = """SELECT metagraph.patch(%s, '{"qualifiedName": "alone"}')"""
     for change in [
         lambda: None,
         lambda: upsert(db, *table("raw.orders", ["a", "b"])),
         lambda: db.execute("SELECT metagraph.tag(%s, 'PII')", [guid_of(db, "raw.orders")]),
-        lambda: db.execute("SELECT metagraph.rename(%s, 'alone')", [guid_of(db, "lone")]),
+        lambda: db.execute(rename, [guid_of(db, "lone")]),
         lambda: db.execute("SELECT metagraph.delete(%s)", [guid_of(db, "raw.other")]),
         lambda: db.execute("SELECT metagraph.untag(%s, 'PII')", [guid_of(db, "raw.orders")]),
     ]:

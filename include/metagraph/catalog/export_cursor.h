@@ -21,7 +21,7 @@ class ExportCursor {
   ExportCursor(const ExportCursor&) = delete;
   ExportCursor& operator=(const ExportCursor&) = delete;
 
-  bool done() const { return waiting_.empty() && unlisted_.empty(); }
+  bool done() const { return waiting_.empty() && selected_.empty() && unlisted_.empty(); }
   /// Each has one requested entity, and no entity is in two. There may be none before it is done.
   std::vector<Entities> next(Session& session, Arena& arena);
 
@@ -34,12 +34,14 @@ class ExportCursor {
   void select(Session& session, const ExportRequest& request);
   void note_retagged(Session& session);
   std::vector<graph::VertexId> take_roots(Session& session);
+  void wait_for_next_type(Session& session);
   void add_owned(Session& session, std::vector<Entities>& documents, Arena& arena);
   std::vector<Entities> changed_among(std::vector<Entities> documents) const;
 
   std::int64_t changed_since_;
   std::deque<graph::Symbol> unlisted_;  // The types of a whole tenant that are yet to be read.
   std::optional<graph::VertexId> listed_to_;
+  std::deque<Selected> selected_;  // In place of those.
   std::deque<graph::VertexId> waiting_;
   Arena arena_;
   graph::VertexNumbers taken_{arena_};
