@@ -123,7 +123,13 @@ def test_bad_files_are_refused_within_little_memory(catalog, db, tmp_path):
     for name, content, message in [
         ("cut.zip", good[: len(good) // 2], "cut short or damaged"),
         ("cut.zip", good[:-10], "cut short or damaged"),
-        ("empty.zip", b"", "cut short or damaged"),
+        ("cut.zip", good[:2], "cut short or damaged"),
+        ("empty.jsonl", b"", "it is empty"),
+        (
+            "types.jsonl",
+            lines(known("a", "b")).encode() + b'{"entityDefs": [],}',
+            "line 2: invalid",
+        ),
         ("flipped.zip", flipped, f'"{first}" cannot be unpacked'),
         ("bomb.zip", bomb, "more than 200 times its size"),
         ("liar.zip", with_size(bomb, 1000), "cannot be unpacked"),

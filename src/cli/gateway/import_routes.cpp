@@ -40,10 +40,11 @@ Reply import_upload(const Request& request, Transaction& transaction) {
   }
   Arena arena;
   const importing::ImportRequest options = request_in(request, arena);
-  importing::Importer importer(transaction, options, [](std::string_view, double) {});
+  importing::Importer importer(transaction, options, importing::OnError::Stop,
+                               [](std::string_view, double) {});
   const std::string name = percent_encoded(utf8_prefix(data->file_name, 200), "");
   importer.add_file(name.empty() ? "data" : name, *as_file(data->content));
-  const importing::Imported& imported = importer.finish(importing::OnError::Stop);
+  const importing::Imported& imported = importer.finish();
   const std::string host = host_name();
   Reply reply = Reply::json(
       json::dump(write_result(imported, arena)

@@ -152,10 +152,10 @@ void import_all(Context& context, const Given& given, std::string& model_at_work
       return false;
     };
     Importer importer(transaction, request,
+                      skips ? importing::OnError::Skip : importing::OnError::Stop,
                       [&](std::string_view stage, double share) { bar.show(stage, share); });
     add_inputs(importer, given, model_at_work);
-    const Imported& imported =
-        importer.finish(skips ? importing::OnError::Skip : importing::OnError::Stop);
+    const Imported& imported = importer.finish();
     for (const std::string& warning : imported.warnings) remarks.push_back("WARNING:  " + warning);
     // Before the commit, so that no document is left out without a trace.
     if (imported.rejected > 0) {

@@ -31,7 +31,8 @@ bool Definitions::take_from(const Document& document) {
   json::Value parsed;
   try {
     parsed = parse_document(document, arena);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.code() == Code::BadRequest) throw;
     return false;
   }
   const bool has_patches = parsed.find("patches") != nullptr;

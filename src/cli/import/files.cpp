@@ -168,6 +168,9 @@ void read_file(const std::string& name, std::FILE& file, const ImportRequest& re
                const FileSinks& sinks) {
   std::array<char, 4> first{};
   std::string_view start(first.data(), read_some(name, file, first));
+  if (start.empty()) {
+    throw Error(Code::InvalidFile, cat(name, ": it is empty"), "What wrote it may have failed.");
+  }
   if (start == "PK\5\6") return;  // A ZIP without entries, which the library would not open.
   if (start == "PK\3\4" || (has_ending(name, ".zip") && start.size() < first.size())) {
     ExportReader(name, file, sinks).read(request);

@@ -74,9 +74,11 @@ bool Imported::has_changed() const {
   });
 }
 
-Importer::Importer(Transaction& transaction, const ImportRequest& request, Progress progress)
+Importer::Importer(Transaction& transaction, const ImportRequest& request, OnError on_error,
+                   Progress progress)
     : transaction_(transaction),
       request_(request),
+      on_error_(on_error),
       progress_(std::move(progress)),
       staging_(transaction, "metagraph_documents") {
   imported_.started = now_in_ms();
@@ -109,16 +111,22 @@ void Importer::add_model(const Document& model) {
 
 void Importer::add_file(const std::string& name, std::FILE& file) {
   const std::string stage = "Reading " + name;
-  const auto sort = [&](Document document) {
-    if (is_empty_object(document.text) || definitions_.take_from(document)) return;
-    staging_.add(std::move(document));
-  };
   read_file(name, file, request_,
-            {.document = sort,
+            {.document = [&](Document document) { add_document(std::move(document)); },
              .types = [&](const Document& types) { definitions_.add(types); },
              .export_info = [&](const Document& info) { keep_export_info(info); },
              .warning = [&](std::string text) { imported_.warnings.push_back(std::move(text)); },
              .progress = [&](double share) { progress_(stage, share); }});
+}
+
+void Importer::add_document(Document document) {
+  try {
+    if (is_empty_object(document.text) || definitions_.take_from(document)) return;
+  } catch (const Error& error) {
+    // Left to the server, it would be named only after the entities that lack its types.
+    if (error.code() != Code::BadRequest || on_error_ == OnError::Stop) throw;
+  }
+  staging_.add(std::move(document));
 }
 
 void Importer::keep_export_info(const Document& info) {
@@ -128,13 +136,13 @@ void Importer::keep_export_info(const Document& info) {
   }
 }
 
-const Imported& Importer::finish(OnError on_error) {
+const Imported& Importer::finish() {
   staging_.flush();
   if (!request_.skips_types) {
     for (const std::string& definitions : definitions_.merged()) import_types(definitions);
     for (const Document& patches : definitions_.patch_files()) add_model(patches);
   }
-  write_entities(transform_all(), on_error);
+  write_entities(transform_all());
   count_outcomes();
   imported_.duration = now_in_ms() - imported_.started;
   // A record is a change too, and importing the same again must write nothing.
@@ -196,7 +204,7 @@ std::string Importer::transform_all() {
   return transformed.table();
 }
 
-void Importer::write_entities(const std::string& table, OnError on_error) {
+void Importer::write_entities(const std::string& table) {
   const auto others = transaction_.takes_notice;
   // The owner of the transaction may outlive this call, also when it throws.
   const std::shared_ptr<void> restorer(nullptr, [&](void*) { transaction_.takes_notice = others; });
@@ -215,7 +223,7 @@ void Importer::write_entities(const std::string& table, OnError on_error) {
     return true;
   };
   transaction_.query(kWrite, {cat("SELECT document, place FROM ", table, " ORDER BY number"),
-                              on_error == OnError::Skip ? "report" : "stop", "true"});
+                              on_error_ == OnError::Skip ? "report" : "stop", "true"});
 }
 
 void Importer::count_outcomes() {

@@ -12,8 +12,8 @@ namespace metagraph::cli::importing {
 
 class Definitions {
  public:
-  /// Takes the types or patches that the document has. Returns false if there is more to it, or if
-  /// it is not JSON.
+  /// Takes the types or patches that the document has. Returns false if there is more to it.
+  /// It throws Code::BadRequest for one that seems to have some and is not JSON.
   bool take_from(const Document& document);
 
   /// Takes a document that must be of types.

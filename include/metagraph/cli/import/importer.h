@@ -47,14 +47,15 @@ struct Imported {
 class Importer {
  public:
   /// `request` must outlive it.
-  Importer(Transaction& transaction, const ImportRequest& request, Progress progress);
+  Importer(Transaction& transaction, const ImportRequest& request, OnError on_error,
+           Progress progress);
 
   /// Applies a model file at once. These come before any other file.
   void add_model(const Document& model);
   /// Reads it, and changes nothing yet.
   void add_file(const std::string& name, std::FILE& file);
   /// Writes the types and then the entities. The result lives as long as the importer.
-  const Imported& finish(OnError on_error);
+  const Imported& finish();
 
   /// After finish(), a line of JSON for each rejected document, with its place and the reason.
   void write_rejects(const std::function<void(std::string_view)>& write);
@@ -62,16 +63,18 @@ class Importer {
   std::string processed_guids();
 
  private:
+  void add_document(Document document);
   void import_types(const std::string& definitions);
   void note_types(const Rows& changed);
   void keep_export_info(const Document& info);
   /// Returns the table that holds the documents to write.
   std::string transform_all();
-  void write_entities(const std::string& table, OnError on_error);
+  void write_entities(const std::string& table);
   void count_outcomes();
 
   Transaction& transaction_;
   const ImportRequest& request_;
+  OnError on_error_;
   Progress progress_;
   Arena arena_;
   Definitions definitions_;
