@@ -1,5 +1,6 @@
 #include "metagraph/base/json_text.h"
 
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -85,13 +86,18 @@ class TreeBuilder : public nlohmann::json::json_sax_t {
   Value root_;
 };
 
-void write_string(std::string_view text, std::string& out) {
-  // Without an early exit, the compiler tests many bytes at once.
-  unsigned special = 0;
-  for (const char c : text) {
-    special |= static_cast<unsigned>(static_cast<signed char>(c) < ' ') |
-               static_cast<unsigned>(c == '"') | static_cast<unsigned>(c == '\\');
+// The bytes that need an escape, or a check that they are UTF-8.
+constexpr auto kIsSpecial = [] {
+  std::array<unsigned char, 256> table{};
+  for (std::size_t c = 0; c < table.size(); ++c) {
+    table[c] = c < ' ' || c >= 0x80 || c == '"' || c == '\\' ? 1 : 0;
   }
+  return table;
+}();
+
+void write_string(std::string_view text, std::string& out) {
+  unsigned special = 0;
+  for (const char c : text) special |= kIsSpecial[static_cast<unsigned char>(c)];
   if (special == 0) {
     ((out += '"') += text) += '"';
   } else {

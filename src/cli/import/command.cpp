@@ -126,7 +126,8 @@ std::string summary_of(const Imported& imported, const Given& given) {
                    "new or changed types")
         << '.';
   } else {
-    out << (entities > 0 ? "Nothing has changed." : "There is nothing to import.");
+    out << (entities + imported.rejected > 0 ? "Nothing has changed."
+                                             : "There is nothing to import.");
   }
   if (imported.lacking_references > 0) {
     out << "\nSkipped references to what is neither imported nor stored, in "
