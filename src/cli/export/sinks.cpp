@@ -2,7 +2,9 @@
 
 #include <minizip/zip.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <ctime>
 #include <utility>
 
@@ -114,9 +116,12 @@ class ZipSink final : public Sink {
   }
 
  private:
-  void begin_entry(const std::string& name) {
-    check(zipOpenNewFileInZip(zip_.get(), name.c_str(), &stamp_, nullptr, 0, nullptr, 0, nullptr,
-                              Z_DEFLATED, Z_BEST_SPEED));
+  void begin_entry(const std::string& name, std::size_t size = SIZE_MAX) {
+    // Setting up zlib's full 256 kB takes five times as long as packing a small document.
+    const int window_bits = std::clamp(static_cast<int>(std::bit_width(size)) + 1, 10, MAX_WBITS);
+    check(zipOpenNewFileInZip3(zip_.get(), name.c_str(), &stamp_, nullptr, 0, nullptr, 0, nullptr,
+                               Z_DEFLATED, Z_BEST_SPEED, /*raw=*/0, -window_bits,
+                               /*memLevel=*/window_bits - 7, Z_DEFAULT_STRATEGY, nullptr, 0));
     constexpr std::size_t kFixedPartInDirectory = 46;
     directory_size_ += kFixedPartInDirectory + name.size();
     ++entries_;
@@ -127,7 +132,7 @@ class ZipSink final : public Sink {
   }
 
   void add_entry(const std::string& name, std::string_view content) {
-    begin_entry(name);
+    begin_entry(name, content.size());
     append(content);
     check(zipCloseFileInZip(zip_.get()));
   }
