@@ -4,6 +4,7 @@ import argparse
 
 from bench import (
     gateway,
+    hooks,
     ingest,
     lineage,
     memory,
@@ -31,6 +32,7 @@ MEASURES = {
     "reshard": reshard.measure,
     "gateway": gateway.measure,
     "transfer": transfer.measure,
+    "hooks": hooks.measure,
 }
 
 # Compiling would only slow the recursive query.

@@ -14,14 +14,20 @@ namespace {
 
 using TypeAttribute = std::pair<std::string_view, std::string_view>;
 
-constexpr auto kOwnedLists = std::to_array<TypeAttribute>({{"hive_table", "sd"},
-                                                           {"hive_table", "columns"},
-                                                           {"hive_table", "partitionKeys"},
-                                                           {"rdbms_instance", "databases"},
-                                                           {"rdbms_db", "tables"},
-                                                           {"rdbms_table", "columns"},
-                                                           {"rdbms_table", "indexes"},
-                                                           {"rdbms_table", "foreign_keys"}});
+struct OwnedList {
+  std::string_view type;
+  std::string_view attribute;
+  std::string_view way_back;
+};
+
+constexpr auto kOwnedLists = std::to_array<OwnedList>({{"hive_table", "sd", "table"},
+                                                       {"hive_table", "columns", "table"},
+                                                       {"hive_table", "partitionKeys", "table"},
+                                                       {"rdbms_instance", "databases", "instance"},
+                                                       {"rdbms_db", "tables", "db"},
+                                                       {"rdbms_table", "columns", "table"},
+                                                       {"rdbms_table", "indexes", "table"},
+                                                       {"rdbms_table", "foreign_keys", "table"}});
 
 // Entities that only say more about another, and go with it.
 constexpr auto kSubjects = std::to_array<TypeAttribute>({{"hive_db_ddl", "db"},
@@ -70,7 +76,7 @@ class HookRules {
 
   void apply(std::int64_t now) {
     drop_scratch();
-    for_each_entity([&](const EntityInput& entity) { note_owned(entity); });
+    link_owned_to_owners();
     for_each_entity([&](EntityInput& entity) {
       if (is_hive_process(entity.type_name)) complete_process(entity, now);
       if (entity.type_name == "rdbms_table") complete_table(entity);
@@ -150,16 +156,41 @@ class HookRules {
     return has_scratch;
   }
 
-  void note_owned(const EntityInput& owner) {
-    for (const auto& [type, attribute] : kOwnedLists) {
-      if (owner.type_name != type) continue;
-      const json::Value listed = owner.attributes[attribute];
-      if (!one_or_many(listed).empty()) wanted_.insert(owner.guid);
-      if (type != "rdbms_db") continue;
-      for (const json::Value table : sent_link(owner, attribute).elements()) {
-        owned_tables_.insert(names_.of(table).qualified_name);
+  // Old hooks leave out the way back, which is mandatory.
+  void link_owned_to_owners() {
+    std::unordered_map<std::string_view, json::Member> ways_back;  // By the owned one's guid.
+    for_each_entity([&](const EntityInput& owner) {
+      for (const auto& [type, attribute, way_back] : kOwnedLists) {
+        if (owner.type_name != type) continue;
+        const json::Value listed = owner.attributes[attribute];
+        for (const json::Value owned : one_or_many(listed)) {
+          const std::string_view guid = names_.of(owned).guid;
+          if (guid.empty()) continue;
+          ways_back.emplace(guid, json::Member{way_back, reference_to(sent_name(owner))});
+          wanted_.insert(owner.guid);
+        }
       }
-    }
+    });
+    for_each_entity([&](EntityInput& owned) {
+      if (const auto found = ways_back.find(owned.guid); found != ways_back.end()) {
+        relate(owned, found->second.key, found->second.value);
+      }
+    });
+  }
+
+  json::Value reference_to(const SentName& name) {
+    const json::Value unique =
+        json::Object(arena_).add("qualifiedName", name.qualified_name).value();
+    return json::Object(arena_)
+        .add("guid", name.guid)
+        .add("typeName", name.type)
+        .add("uniqueAttributes", unique)
+        .value();
+  }
+
+  void relate(EntityInput& entity, std::string_view attribute, json::Value reference) {
+    entity.relationship_attributes =
+        with_member(entity.relationship_attributes, attribute, reference, arena_);
   }
 
   void complete_process(EntityInput& process, std::int64_t now) {
@@ -177,16 +208,9 @@ class HookRules {
     const std::string_view name = sent_name(table).qualified_name;
     const std::string own_part = cat('.', table.attributes["name"].text(), '@');
     const std::size_t at = name.rfind(own_part);
-    if (at == std::string_view::npos || !sent_link(table, "db").is_null() ||
-        owned_tables_.contains(name)) {
-      return;
-    }
+    if (at == std::string_view::npos || !sent_link(table, "db").is_null()) return;
     const std::string db = cat(name.substr(0, at), name.substr(at + own_part.size() - 1));
-    const json::Value unique = json::Object(arena_).add("qualifiedName", arena_.copy(db)).value();
-    const json::Value reference =
-        json::Object(arena_).add("typeName", "rdbms_db").add("uniqueAttributes", unique).value();
-    table.relationship_attributes =
-        with_member(table.relationship_attributes, "db", reference, arena_);
+    relate(table, "db", reference_to({{}, "rdbms_db", arena_.copy(db)}));
   }
 
   void correct_prefix(EntityInput& directory) {
@@ -203,7 +227,6 @@ class HookRules {
   SentNames names_;
   std::set<std::pair<std::string_view, std::string_view>> dropped_;  // Types and qualified names.
   std::unordered_set<std::string_view> wanted_;  // Referred entities to write in any case.
-  std::unordered_set<std::string_view> owned_tables_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from gateway_support import PASSWORD, ROLES, Client
+from hook_support import Catalog
 from program_support import Program
 
 from scripts.cluster import ROOT, Cluster
@@ -53,6 +54,13 @@ def connect(cluster, database):
 def db(connect):
     """A superuser's autocommit connection to the test's database."""
     return connect()
+
+
+@pytest.fixture
+def catalog(db):
+    """A new tenant `default`, for the tests of hooks."""
+    db.execute("SELECT metagraph.create_tenant('default')")
+    return Catalog(db)
 
 
 @pytest.fixture

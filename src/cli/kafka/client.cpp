@@ -22,9 +22,10 @@ class EventLog final : public RdKafka::EventCb {
  private:
   static Severity severity_of(const RdKafka::Event& event) {
     if (event.type() == RdKafka::Event::EVENT_ERROR) return Severity::Warning;
-    // A failure comes as an error too, and both clients are given the properties of either.
-    const bool is_noise =
-        event.fac() == "FAIL" || event.str().find("will be ignored by this") != std::string::npos;
+    // A failure comes as an error too, nothing relies on the group's offsets, and both clients are
+    // given the properties of either.
+    const bool is_noise = event.fac() == "FAIL" || event.fac() == "COMMITFAIL" ||
+                          event.str().find("will be ignored by this") != std::string::npos;
     return is_noise || event.severity() > RdKafka::Event::EVENT_SEVERITY_WARNING
                ? Severity::Debug
                : Severity::Warning;
