@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from gateway_support import PASSWORD
+from hook_support import Catalog, create, entity
 from spreadsheet_support import by_openpyxl
 from support import PATIENCE
 
@@ -46,10 +47,26 @@ def workbook(tmp_path):
     return path
 
 
+@pytest.fixture
+def notification(connect):
+    """Of a tag's addition, in a tenant of its own."""
+    feed = Catalog(connect())
+    feed.call("create_tenant('feed', models => '{base}')")
+    feed.db.execute("SET metagraph.tenant = feed")
+    tags = [{"name": "Secret"}, {"name": "PII", "superTypes": ["Secret"]}]
+    feed.call("create_types(%s)", {"classificationDefs": tags})
+    feed.apply(create(entity("DataSet", "orders")))
+    period = {"startTime": "2030/01/01 00:00:00"}
+    feed.call("tag(metagraph.ref('DataSet', 'orders'), 'PII', validity_periods => %s)", period)
+    feed.call("maintain()")
+    return feed.value("SELECT message::text FROM metagraph.notifications() ORDER BY -position")
+
+
 @pytest.mark.usefixtures("north")
 @pytest.mark.parametrize("area", sorted(path.stem for path in SOURCE.glob("*Test.java")))
-def test_java(area, class_path, gateway, workbook):
+def test_java(area, class_path, gateway, workbook, notification):
     properties = {"gateway.url": gateway.url, "gateway.password": PASSWORD, "workbook": workbook}
+    properties["notification"] = notification
     java = ["java", *QUICK_START, "-cp", class_path]
     java += [f"-D{name}={value}" for name, value in properties.items()]
     junit = [*JUNIT, f"--select-class=clients.{area}"]
