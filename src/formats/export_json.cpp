@@ -1,5 +1,7 @@
 #include "metagraph/formats/export_json.h"
 
+#include <algorithm>
+
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/export_types.h"

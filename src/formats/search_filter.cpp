@@ -154,7 +154,7 @@ class FilterReader {
         const Condition far = test(search::target_of(*link), name.substr(dot + 1), spelling, value);
         return search::Through{owner, link, search::inner(far)};
       }
-      const search::Through is_set{owner, link, search::inner(search::AllOf{})};
+      search::Through is_set{owner, link, search::inner(search::AllOf{})};
       if (spelling.op == Operator::IsNull) return search::Not{search::inner(is_set)};
       if (spelling.operands == Operands::None) return is_set;
     }
