@@ -4,7 +4,9 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "metagraph/base/hash.h"
 #include "metagraph/base/text.h"
@@ -18,6 +20,7 @@ namespace metagraph::catalog {
 namespace {
 
 using Effect = Written::Effect;
+using RowNumbers = std::pmr::deque<std::int64_t>;
 
 // A row of the batch at hand that has not been rejected.
 struct Candidate {
@@ -89,29 +92,63 @@ class Loader {
   };
 
   void import_all() {
+    waits_for_names_ = true;
     for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
       report_.rows += std::ssize(rows);
-      const std::size_t known = unfinished_rows_.size();
+      step_.rows_done = report_.rows;
+      const std::size_t known = unfinished_rows_.size() + waiting_rows_.size();
       import_batch(rows, Pass::Entities);
-      if (unfinished_rows_.size() > known) source_.set_aside();
+      if (unfinished_rows_.size() + waiting_rows_.size() > known) source_.set_aside();
+    }
+    // Entities that swap names must meet in one batch. A name that no row frees is taken over.
+    while (!waiting_rows_.empty()) {
+      RowNumbers waited = std::exchange(waiting_rows_, RowNumbers(&arena_));
+      waiting_guids_.clear();
+      import_again(waited, Pass::Entities, LoadSource::Batches::Large);
+      waits_for_names_ = waiting_rows_.size() < waited.size();
     }
     if (unfinished_rows_.empty()) return;
+    waits_for_names_ = false;
     step_ = {.is_second_pass = true, .rows_in_all = std::ssize(unfinished_rows_)};
-    source_.rewind();
+    import_again(unfinished_rows_, Pass::Complete, LoadSource::Batches::Usual);
+  }
+
+  void import_again(RowNumbers& wanted, Pass pass, LoadSource::Batches batches) {
+    std::ranges::sort(wanted);
+    source_.rewind(batches);
     for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) {
-      std::erase_if(rows, [&](const Row& row) {
-        return !std::ranges::binary_search(unfinished_rows_, row.number);
-      });
-      if (!rows.empty()) import_batch(rows, Pass::Complete);
+      std::erase_if(
+          rows, [&](const Row& row) { return !std::ranges::binary_search(wanted, row.number); });
+      if (pass == Pass::Complete) step_.rows_done += std::ssize(rows);
+      if (!rows.empty()) import_batch(rows, pass);
     }
   }
 
   void import_batch(const std::vector<Row>& rows, Pass pass) {
     process(rows, pass);
-    step_.rows_done += std::ssize(rows);
     if (options_.watch) options_.watch(step_);
     step_.entities.clear();
     step_.rejected.clear();
+  }
+
+  void make_wait(Candidate& candidate) {
+    waiting_rows_.push_back(candidate.number);
+    for (const Item& item : candidate.request) {
+      if (item.guid) waiting_guids_.try_emplace(*item.guid, candidate.number);
+    }
+    candidate.request = {};
+  }
+
+  // A row waits behind an earlier one about the same entity, so that it still has the last word.
+  void drop_unready(std::vector<Candidate>& candidates) {
+    for (Candidate& candidate : candidates) {
+      const auto is_behind = [&](const Item& item) {
+        const auto found = item.guid ? waiting_guids_.find(*item.guid) : waiting_guids_.end();
+        return found != waiting_guids_.end() && found->second < candidate.number;
+      };
+      if (std::ranges::any_of(candidate.request, is_behind)) make_wait(candidate);
+    }
+    std::erase_if(candidates, [](const Candidate& each) { return each.request.empty(); });
   }
 
   void load_all() {
@@ -141,7 +178,7 @@ class Loader {
   }
 
   void repeat(Pass pass) {
-    source_.rewind();
+    source_.rewind(LoadSource::Batches::Usual);
     for (std::vector<Row> rows; !(rows = source_.next_batch()).empty();) process(rows, pass);
   }
 
@@ -184,6 +221,8 @@ class Loader {
     if (candidates.empty()) return true;
     UpsertOptions options = options_for(pass, session.types(), candidates.front().number);
     for (;;) {
+      drop_unready(candidates);
+      if (candidates.empty()) return true;
       std::vector<Request> requests(candidates.size());
       std::ranges::transform(candidates, requests.begin(), &Candidate::request);
       std::vector<std::int64_t> rows(candidates.size());
@@ -195,12 +234,14 @@ class Loader {
       if (!plan.rejections.empty()) {
         for (const auto& [request, error] : plan.rejections) {
           // A later row may hold the value, or give it up, before this one is really written.
-          if (pass != Pass::Rehearse || error.code() != Code::EntityExists) {
+          const bool is_taken = error.code() == Code::EntityExists;
+          if (is_taken && waits_for_names_) {
+            make_wait(candidates[request]);
+          } else if (!is_taken || pass != Pass::Rehearse) {
             reject(candidates[request].number, error, pass);
           }
           candidates[request].request = {};
         }
-        std::erase_if(candidates, [](const Candidate& each) { return each.request.empty(); });
       } else if (pass == Pass::InOrder && plan.skipped_references > 0) {
         return false;
       } else if (pass == Pass::Rehearse) {
@@ -224,6 +265,7 @@ class Loader {
   UpsertOptions options_for(Pass pass, const types::Registry& types, std::int64_t first_row) const {
     UpsertOptions options{options_.keep_guids, WhenMissing::Skip};
     if (pass == Pass::Complete) options.replay = &renames_;
+    options.waits_for_names = waits_for_names_;
     if (options_.keep_guids) return options;
     if (pass == Pass::Complete) {
       // The target was there when the row was first written, and a later row has dropped it.
@@ -348,8 +390,12 @@ class Loader {
   // By the hash of a unique value: the last row of the batch that deleted its entity.
   std::pmr::map<std::uint64_t, std::int64_t> deleted_by_{&arena_};
   std::pmr::set<Place> unchanged_{&arena_};  // So far, but for references that were skipped.
-  // What an import has to write again. The rows are in rising order.
-  std::pmr::deque<std::int64_t> unfinished_rows_{&arena_};
+  // What an import has yet to write, and the first row of each entity among that.
+  bool waits_for_names_ = false;
+  RowNumbers waiting_rows_{&arena_};
+  std::pmr::unordered_map<Guid, std::int64_t> waiting_guids_{&arena_};
+  // What it has to write again.
+  RowNumbers unfinished_rows_{&arena_};
   graph::VertexNumbers unfinished_entities_{arena_};
 };
 

@@ -76,7 +76,8 @@ class UpsertPlanner {
     } catch (const Error& error) {
       if (ends_the_call(error)) throw;
       // The value may be held by what a request that is rejected already has left behind.
-      if (error.code() != Code::EntityExists || plan_.rejections.empty()) {
+      if (error.code() != Code::EntityExists || plan_.rejections.empty() ||
+          options_.waits_for_names) {
         plan_.rejections.push_back({work.request, about(*work.item.input, error)});
       }
       rejected_[work.request] = true;
@@ -142,11 +143,49 @@ class UpsertPlanner {
     return plan_.renames.first({}, name, editor_.types(), Subtypes::Included) ? nullptr : stored;
   }
 
+  // The item after `work` that has the last word on a stored entity, or nullptr.
+  Work* later_work_on(const Record& record, const Work& work) {
+    if (last_work_by_guid_.empty()) {
+      for (Work& each : work_) {
+        if (each.item.guid) last_work_by_guid_[*each.item.guid] = &each;
+      }
+    }
+    const auto found = last_work_by_guid_.find(record.guid);
+    return found != last_work_by_guid_.end() && found->second > &work ? found->second : nullptr;
+  }
+
+  static bool gives_up(const Item& item, const UniqueValue& value) {
+    return item.input->system.deleted ||
+           std::ranges::any_of(item.name.values, [&](const UniqueValue& own) {
+             return own.attribute->symbol == value.attribute->symbol && own.key != value.key;
+           });
+  }
+
+  // An export shows a table that was dropped or renamed, and its namesake, in either order.
+  void free_names_for(const Work& work, const Guid& guid) {
+    for (const UniqueValue& value : work.item.name.values) {
+      const Record* holder = match_unique(graph_, editor_.types(),
+                                          {work.item.name.type, {&value, 1}}, Subtypes::Excluded);
+      if (holder == nullptr || holder == graph_.find(guid)) continue;
+      if (Work* later = later_work_on(*holder, work); later && gives_up(later->item, value)) {
+        Record nameless = *holder;
+        nameless.deleted = true;  // Until its own item says what it is.
+        later->record = holder;
+        save(*later, nameless);
+      } else if (options_.waits_for_names) {
+        throw Error(Code::EntityExists, "another entity has its name");
+      }
+    }
+  }
+
   // Finds or makes the entity's vertex, and gives it its unique values.
   void identify(Work& work) {
     const Item& item = work.item;
     const bool arrives_deleted = options_.is_import && item.input->system.deleted;
     const std::optional<Guid> guid = sought_guid(item);
+    if (options_.is_import && guid && !arrives_deleted && options_.replay == nullptr) {
+      free_names_for(work, *guid);
+    }
     work.record = guid ? graph_.find(*guid) : nullptr;
     if (work.record == nullptr && item.input->target) throw_no_entity(*item.input->target);
     if (work.record == nullptr && !arrives_deleted) {
@@ -555,6 +594,7 @@ class UpsertPlanner {
   Omissions& omissions_;
   LinkWriter links_;
   std::vector<Work> work_;
+  std::unordered_map<Guid, Work*> last_work_by_guid_;  // Made when it is first needed.
   std::vector<bool> rejected_;
   std::vector<VertexId> shells_;
   std::vector<Guid> softly_released_;

@@ -12,6 +12,7 @@ namespace {
 // Large enough to hide the cost of a statement, small enough to stay in the processor's cache.
 constexpr std::size_t kBatchBytes = std::size_t{256} << 10U;
 constexpr std::size_t kBatchRows = 1000;
+constexpr std::size_t kLargeBatchFactor = 32;
 
 // A file's byte order mark ends up in its first line.
 bool is_blank(std::string_view text) {
@@ -78,7 +79,8 @@ void QuerySource::close() {
 std::vector<catalog::Row> QuerySource::next_batch() {
   batch_.clear();
   guarded([&] { MemoryContextReset(batch_memory_); });
-  for (std::size_t bytes = 0; bytes < kBatchBytes && batch_.size() < kBatchRows;) {
+  for (std::size_t bytes = 0;
+       bytes < batch_factor_ * kBatchBytes && batch_.size() < batch_factor_ * kBatchRows;) {
     RawRow row;
     if (!(replaying_ ? fetch_set_aside(row) : fetch(row))) break;
     const bool is_blank_line =
@@ -151,7 +153,8 @@ void QuerySource::set_aside() {
   });
 }
 
-void QuerySource::rewind() {
+void QuerySource::rewind(Batches batches) {
+  batch_factor_ = batches == Batches::Large ? kLargeBatchFactor : 1;
   replaying_ = true;
   guarded([&] { tuplestore_rescan(spool_); });
 }

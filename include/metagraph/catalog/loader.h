@@ -5,7 +5,8 @@
 // and then written once more, when everything that they can refer to exists.
 //
 // An import skips missing references anyway. It writes every batch as it comes, and writes again
-// only the rows that lacked a reference, and later rows about the same entities.
+// only the rows that lacked a reference, and later rows about the same entities. Before that come
+// the rows that waited because an entity with another guid had a name, which a later row may free.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +30,8 @@ struct Row {
 
 class LoadSource {
  public:
+  enum class Batches : bool { Usual, Large };
+
   virtual ~LoadSource() = default;
 
   /// The next rows, or none at the end. They are valid until the next call.
@@ -36,7 +39,7 @@ class LoadSource {
   /// Keeps the last batch outside memory.
   virtual void set_aside() = 0;
   /// Makes next_batch() start again, with the rows that were set aside.
-  virtual void rewind() = 0;
+  virtual void rewind(Batches batches) = 0;
   /// Opens a session that may write. None is open while rows are fetched.
   virtual void with_session(const std::function<void(Session&)>& work) = 0;
 };

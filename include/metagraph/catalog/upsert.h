@@ -32,6 +32,9 @@ struct UpsertOptions {
   /// Set if the rows were all written before, with these renames. Unique values then stay as they
   /// are.
   const Renames* replay = nullptr;
+  /// In an import: an entity whose name belongs to one with another guid is rejected with
+  /// Code::EntityExists, and does not take that one over. Every such rejection is listed.
+  bool waits_for_names = false;
 };
 
 /// What became of one item.

@@ -18,7 +18,7 @@ class QuerySource final : public catalog::LoadSource {
 
   std::vector<catalog::Row> next_batch() override;
   void set_aside() override;
-  void rewind() override;
+  void rewind(Batches batches) override;
   void with_session(const std::function<void(catalog::Session&)>& work) override;
 
   /// Frees the cursor and the rows that were set aside. After an error the abort does.
@@ -43,6 +43,7 @@ class QuerySource final : public catalog::LoadSource {
   bool has_places_ = false;
   std::int64_t rows_fetched_ = 0;
   bool replaying_ = false;
+  std::size_t batch_factor_ = 1;
   std::vector<RawRow> batch_;
   MemoryContext batch_memory_ = nullptr;
   Tuplestorestate* spool_ = nullptr;
