@@ -5,7 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/entity_cursor.h"
 #include "metagraph/catalog/export_types.h"
-#include "metagraph/catalog/retagged.h"
+#include "metagraph/catalog/history.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -37,6 +37,21 @@ std::vector<Entity> read_sorted(Session& session, std::span<const Record* const>
   return entities;
 }
 
+// Tags and removed edges do not move an update time, and an import brings its own.
+bool may_leave_no_stamp(const graph::Event& event, graph::Origin origin) {
+  switch (event.action) {
+    case graph::Action::RelationshipUpdated:
+    case graph::Action::RelationshipDeleted:
+    case graph::Action::TermRemoved:
+    case graph::Action::TagAdded:
+    case graph::Action::TagUpdated:
+    case graph::Action::TagRemoved:
+      return true;
+    default:
+      return origin == graph::Origin::Import && event.is_about_entity();
+  }
+}
+
 Entities document_of(Entity entity) {
   Entities document;
   document.requested.push_back(std::move(entity));
@@ -47,7 +62,7 @@ Entities document_of(Entity entity) {
 
 ExportCursor::ExportCursor(Session& session, const ExportRequest& request)
     : changed_since_(request.changed_since) {
-  if (changed_since_ > 0) note_retagged(session);
+  if (changed_since_ > 0) note_unstamped(session);
   if (request.items) {
     select(session, request);
     return;
@@ -57,11 +72,25 @@ ExportCursor::ExportCursor(Session& session, const ExportRequest& request)
   }
 }
 
-// A change of tags does not move an entity's update time.
-void ExportCursor::note_retagged(Session& session) {
-  Arena arena;
+void ExportCursor::note_unstamped(Session& session) {
+  kcv::Store& store = session.store();
   const graph::Time since = std::min(changed_since_, INT64_MAX / 1000) * 1000;
-  for (const Record& record : read_retagged(session, since, arena)) retagged_.add(record.id);
+  const graph::Bounds bounds = graph::read_bounds(store);
+  if (bounds.dropped.position > 0 && since < bounds.dropped.at) throw_time_dropped();
+  const auto note = [&](const graph::Summary& summary) {
+    if (summary.began < since) return true;
+    Arena arena;
+    const graph::LoggedChange change =
+        graph::read_change(store, summary.id, graph::ChangeParts::Events, arena);
+    for (const graph::Event& event : change.events) {
+      checkpoint();
+      if (may_leave_no_stamp(event, change.origin)) unstamped_.add(event.vertex);
+    }
+    return true;
+  };
+  graph::scan_numbered(store, graph::last_position_before(store, bounds, since),
+                       [&](const graph::Summary& each, const graph::Mark&) { return note(each); });
+  graph::scan_pending(store, note);
 }
 
 void ExportCursor::select(Session& session, const ExportRequest& request) {
@@ -146,7 +175,7 @@ void ExportCursor::add_owned(Session& session, std::vector<Entities>& documents,
 
 std::vector<Entities> ExportCursor::changed_among(std::vector<Entities> documents) const {
   const auto has_changed = [&](const Entity& entity) {
-    return entity.updated.at >= changed_since_ || retagged_.find(entity.record->id);
+    return entity.updated.at >= changed_since_ || unstamped_.find(entity.record->id);
   };
   std::vector<Entities> changed;
   for (Entities& document : documents) {

@@ -48,9 +48,9 @@ catalog::ExportRequest read_export_request(json::Value request) {
   read.match = chosen<Match>(text_in(options, "matchType"),
                              {"", "startsWith", "endsWith", "contains", "matches", "forType"});
   read.skips_lineage = is_switched_on(options["skipLineage"]);
-  if (read.fetch == Fetch::Incremental) {
-    read.changed_since = integer_in(options, "changeMarker").value_or(0);
-  }
+  const bool is_incremental = read.fetch == Fetch::Incremental;
+  read.changed_since =
+      integer_in(options, is_incremental ? "changeMarker" : "changedSince").value_or(0);
   if (const json::Value items = array_in(request, "itemsToExport"); !items.is_null()) {
     std::ranges::transform(items.elements(), std::back_inserter(read.items.emplace()), read_item);
   }

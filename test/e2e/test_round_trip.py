@@ -1,6 +1,7 @@
 """Export, import into a fresh tenant and export again gives the same."""
 
 import json
+import random
 
 import pytest
 from export_support import entities_in, fill_warehouse, guid_of, names_in, read_zip, table, upsert
@@ -118,6 +119,77 @@ def test_incremental_exports_keep_a_copy_up_to_date(program, db, tmp_path):
         program.text("import", "--tenant", "copy", file)
         copy, source = (content(program, each, tmp_path / "a.zip") for each in ("copy", "default"))
         assert copy == source
+
+
+@pytest.mark.parametrize("padding", [0, 150_000], ids=["one batch", "many batches"])
+def test_names_may_pass_between_entities_in_any_order(program, db, tmp_path, padding):
+    db.execute("SELECT metagraph.create_tenant('default'), metagraph.create_tenant('copy')")
+    chance, names, file = random.Random(1), list("abcdef"), tmp_path / "all.jsonl"
+
+    def create(name):
+        upsert(db, entity("DataSet", name, description=" " * padding))
+
+    def rename(old, new):
+        changes = Jsonb({"qualifiedName": new})
+        db.execute("SELECT metagraph.patch(metagraph.ref('DataSet', %s), %s)", [old, changes])
+
+    for name in names:
+        create(name)
+    for _ in range(6):
+        program.text("export", "-o", file)
+        documents = file.read_text().splitlines()
+        chance.shuffle(documents)
+        file.write_text("\n".join(documents))
+        program.text("import", "--tenant", "copy", file)
+        copy, source = (content(program, each, tmp_path / "a.zip") for each in ("copy", "default"))
+        assert copy == source
+
+        first, second, third, fourth, fifth = chance.sample(names, 5)
+        for old, new in [(first, "spare"), (second, first), ("spare", second)]:
+            rename(old, new)
+        db.execute("SELECT metagraph.delete(metagraph.ref('DataSet', %s))", [third])
+        rename(fourth, third)
+        rename(fifth, fourth)
+        create(fifth)
+    assert value(db, "SELECT count(*) FROM metagraph.verify('copy')") == 0
+
+
+def test_a_copy_takes_over_guids_and_follows_a_recreated_table(program, db, tmp_path):
+    db.execute("SELECT metagraph.create_tenant('default'), metagraph.create_tenant('copy')")
+    for tenant in ("copy", "default"):
+        db.execute(f"SET metagraph.tenant = '{tenant}'")
+        fill_warehouse(db)
+    file = tmp_path / "all.jsonl"
+    for _ in range(2):
+        program.text("export", "-o", file)
+        file.write_text("\n".join(reversed(file.read_text().splitlines())))
+        program.text("import", "--tenant", "copy", file)
+        states = "SELECT guid, qualified_name, status FROM metagraph.list_entities(%s) ORDER BY 1"
+        assert db.execute(states, ["copy"]).fetchall() == db.execute(states, [None]).fetchall()
+        db.execute("SELECT metagraph.delete(metagraph.ref('hive_table', 'raw.other'))")
+        upsert(db, *table("raw.other"))
+        upsert(db, *table("mart.sales", ["key"]))
+        upsert(db, *table("mart.sales", ["key", "id"]))
+    assert value(db, "SELECT count(*) FROM metagraph.verify('copy')") == 0
+
+
+def test_an_incremental_export_has_unassigned_terms_and_the_same_selection(program, db, tmp_path):
+    db.execute("SELECT metagraph.create_tenant('default'), metagraph.create_tenant('copy')")
+    fill_warehouse(db)
+    db.execute("SELECT metagraph.define_glossary('Finance')")
+    term = value(db, "SELECT metagraph.define_term('Finance', 'Revenue')")
+    db.execute("SELECT metagraph.tag(%s, 'PII')", [term])
+    both = ["Finance", "Revenue", guid_of(db, "raw.other")]
+    db.execute("SELECT metagraph.assign_term(%s, %s, %s), pg_sleep(0.002)", both)
+    export = ["export", "hive_table:raw.orders", "-o", tmp_path / "changes.zip"]
+    marker = program.json(*export)["changeMarker"]
+    program.text("import", "--tenant", "copy", export[-1])
+    assert db.execute(TAGS, ["copy"]).rowcount > 1
+
+    db.execute("SELECT metagraph.unassign_term(%s, %s, %s)", both)
+    program.text(*export, "--since", str(marker))
+    program.text("import", "--tenant", "copy", export[-1])
+    assert [row[0] for row in db.execute(TAGS, ["copy"])] == [term]
 
 
 def test_atlas_selects_the_same_from_its_own_sample(program, db, shared, tmp_path):

@@ -32,7 +32,7 @@ class ExportCursor {
 
  private:
   void select(Session& session, const ExportRequest& request);
-  void note_retagged(Session& session);
+  void note_unstamped(Session& session);
   std::vector<graph::VertexId> take_roots(Session& session);
   void wait_for_next_type(Session& session);
   void add_owned(Session& session, std::vector<Entities>& documents, Arena& arena);
@@ -45,7 +45,7 @@ class ExportCursor {
   std::deque<graph::VertexId> waiting_;
   Arena arena_;
   graph::VertexNumbers taken_{arena_};
-  graph::VertexNumbers retagged_{arena_};
+  graph::VertexNumbers unstamped_{arena_};
   std::vector<std::size_t> unmatched_items_;
   std::map<graph::Symbol, std::int64_t> counts_;
 };

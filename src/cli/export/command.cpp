@@ -43,10 +43,7 @@ std::string request_of(const Given& given) {
   }
   if (given.match) request["options"]["matchType"] = *given.match;
   if (given.fetch) request["options"]["fetchType"] = *given.fetch;
-  if (given.since) {
-    request["options"]["fetchType"] = "incremental";
-    request["options"]["changeMarker"] = *given.since;
-  }
+  if (given.since) request["options"]["changedSince"] = *given.since;
   if (given.skips_lineage) request["options"]["skipLineage"] = true;
   return request.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -127,8 +124,7 @@ void add_export_command(CLI::App& program, Context& context) {
   CLI::Option* since =
       add_text(command, "--since", given->since, "Only what has changed since an earlier export")
           .check(whole_number(0))
-          ->type_name("MARKER")
-          ->excludes(fetch);
+          ->type_name("MARKER");
   CLI::Option* skip =
       command.add_flag("--skip-lineage", given->skips_lineage, "Leave out processes");
   add_text(command, "--request", given->request_file, "Atlas's export request, in place of those")
