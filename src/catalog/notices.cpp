@@ -56,8 +56,12 @@ struct Planned {
 std::vector<Planned> plan_notices(const graph::LoggedChange& change, Session& past) {
   std::vector<Planned> planned;
   std::set<std::pair<Announced, Guid>> seen;
+  const bool is_purge = std::ranges::any_of(change.events, [](const Event& event) {
+    return event.action == Action::Purged && event.deleted;
+  });
   for (const Event& event : change.events) {
     checkpoint();
+    if (is_purge && event.action == Action::Linked) continue;
     const std::optional<Announced> operation = operation_of(event);
     if (operation && !past.types().at(event.type).internal &&
         seen.emplace(*operation, event.guid).second) {

@@ -38,11 +38,13 @@ class Site:
         self.broker.create_topic(self.hooks, hook_partitions)
         self.broker.create_topic(self.entities, entity_partitions, entity_settings)
 
-    def start(self, *options, brokers=None):
+    def start(self, *options, brokers=None, role="postgres"):
         names = ["--hook-topic", self.hooks, "--entities-topic", self.entities]
         names += ["--brokers", brokers or self.broker.address, "--group", self.group]
         log = self.folder / f"bridge-{next(numbers)}.log"
-        return self.cleanup.enter_context(Bridge(self.dsn, log, *names, *QUICK, *options))
+        return self.cleanup.enter_context(
+            Bridge(f"{self.dsn} user={role}", log, *names, *QUICK, *options)
+        )
 
     def send(self, records, partition=0):
         self.broker.send(self.hooks, records, partition)
@@ -137,13 +139,45 @@ def test_it_goes_on_from_the_offset_of_atlass_group(site, catalog):
     atlas = Consumer(site.broker.client | {"group.id": site.group})
     site.cleanup.callback(atlas.close)
     atlas.commit(offsets=[TopicPartition(site.hooks, 0, 1)], asynchronous=False)
-    site.start("--no-publish")
+    bridge = site.start("--no-publish")
     await_entity(catalog, "new")
     assert catalog.names() == ["new"]
     wait_for(
         lambda: atlas.committed([TopicPartition(site.hooks, 0)], PATIENCE)[0].offset == 2,
         "the group's offset",
     )
+
+    bridge.stop()
+    catalog.call("drop_tenant('default')")  # As if a backup from before the bridge were restored.
+    catalog.call("create_tenant('default')")
+    site.start("--no-publish")
+    await_entity(catalog, "new")
+    assert catalog.names() == ["new"]
+
+
+def test_neither_a_timeout_nor_a_foreign_subscription_stops_hooks(site, catalog):
+    site.create_topics()
+    catalog.db.execute("CREATE ROLE hasty LOGIN; ALTER ROLE hasty SET statement_timeout = 100")
+    catalog.call("grant_tenant('default', 'hasty', 'write')")
+    catalog.call("subscribe(%s)", f"kafka:{site.entities}")
+    many = record(create(*(entity("DataSet", f"d{i}") for i in range(20_000))))
+    site.send([*packed(many, "m"), dataset("last")])
+    bridge = site.start(role="hasty")
+    await_entity(catalog, "last")
+    assert len(catalog.names()) == 20_001
+    wait_for(lambda: 'belongs to role "postgres"' in bridge.log.read_text(), "the reason")
+
+
+def test_the_default_group_is_the_tenants_own(site, catalog, database):
+    site.create_topics()
+    catalog.call("create_tenant('north')")
+    site.send([dataset("a")])
+    options = ["--brokers", site.broker.address, "--hook-topic", site.hooks, "--no-publish"]
+    with Bridge(f"{site.dsn} options=-cmetagraph.tenant=north", site.folder / "log", *options):
+        catalog.db.execute("SET metagraph.tenant = north")
+        await_entity(catalog, "a")
+        groups = site.broker.admin.list_consumer_groups().result(PATIENCE).valid
+    assert f"metagraph-{database}-north" in {group.group_id for group in groups}
 
 
 def test_sasl_settings_are_passed_through(site, catalog, tmp_path):
@@ -173,8 +207,10 @@ def test_sasl_settings_are_passed_through(site, catalog, tmp_path):
         ([], "--brokers is required"),
         (["--brokers", "127.0.0.1:1", "-X", "sasl.pasword=x"], "sasl.pasword"),
         (["--brokers", "127.0.0.1:1", "-X", "oops"], "not name=value"),
+        (["--brokers", "127.0.0.1:1", "--after", "99999"], "the feed ends at"),
     ],
 )
+@pytest.mark.usefixtures("catalog")
 def test_wrong_settings_end_it_at_once(program, options, reason):
     done = program.run("kafka", *options)
     assert done.returncode == 2

@@ -128,6 +128,8 @@ def test_what_atlas_does_not_announce(catalog, announced):
     catalog.apply(create(entity("AtlasGlossary", "Finance")))
     catalog.call("create_types(%s)", {"classificationDefs": [{"name": "New"}]})
     assert announced() == []
+    catalog.call("link('p', %s::uuid[])", [guid])
     catalog.apply(delete(named("DataSet", "a")))
+    assert ("ENTITY_DELETE", "a") in outline(announced())
     catalog.call("purge(%s)", guid)
-    assert outline(announced()) == [("ENTITY_DELETE", "a")]
+    assert announced() == []

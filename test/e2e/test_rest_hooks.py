@@ -39,6 +39,18 @@ def test_the_route_refuses_other_topics_and_readers(api):
     assert api.as_role("analyst").error("POST", ROUTE, [record(dataset("a"))]) == "403-00-001"
 
 
+@pytest.mark.parametrize("body", [b"[{},]", b"[", b'["\xff"]', b"[]\0"])
+def test_an_array_that_is_not_json_is_refused(api, body):
+    response = api.send("POST", ROUTE, data=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == 400, response.text
+
+
+def test_one_bad_element_spares_the_others(api, catalog):
+    post(api, f'["\\ud800", {{"a": "\\ud800"}}, {{"a": 1e999}}, {record(dataset("a"))}]')
+    assert catalog.names() == ["a"]
+    assert len(catalog.dead_letters()) == 3
+
+
 def test_what_fails_becomes_a_dead_letter_and_blocks_nothing(api, catalog):
     types = {"type": "IMPORT_TYPES_DEF", "typesDef": {"classificationDefs": [{"name": "A"}]}}
     bomb = packed(" " * 40_000_000, "bomb")
@@ -54,7 +66,7 @@ def test_what_fails_becomes_a_dead_letter_and_blocks_nothing(api, catalog):
 def test_a_dead_letter_is_retried_corrected_or_discarded(api, catalog):
     api.do("POST", ROUTE, [record(update("DataSet", "a", owner="etl"))])
     post(api, b"\xff\xfe")
-    post(api, b"[")
+    post(api, b"{")
     early, binary, broken = catalog.value(
         "SELECT array_agg(id ORDER BY id) FROM metagraph.dead_letters"
     )

@@ -16,14 +16,14 @@ constexpr const char* kTopic = "ATLAS_HOOK";
 // The server cuts up an array, because it keeps each element's text as it is.
 std::vector<kafka::Record> records_in(std::string_view body, Transaction& transaction) {
   const std::string text(kafka::past_byte_order_mark(body));
-  if (!past_blanks(text).starts_with('[') || text.find('\0') != std::string::npos ||
-      !nlohmann::json::accept(text)) {
-    return {{text, {}}};
-  }
+  if (!past_blanks(text).starts_with('[')) return {{text, {}}};
+  if (text.find('\0') != std::string::npos) throw Refusal(Code::BadRequest, "the body is not JSON");
   std::vector<kafka::Record> records;
   for (std::vector<Text>& row : transaction.query("SELECT json_array_elements($1)", {text}).rows) {
     std::string element = std::move(row.at(0).value());
-    if (element.starts_with('"')) element = nlohmann::json::parse(element).get<std::string>();
+    if (element.starts_with('"') && nlohmann::json::accept(element)) {
+      element = nlohmann::json::parse(element).get<std::string>();
+    }
     records.push_back({std::move(element), {}});
   }
   return records;

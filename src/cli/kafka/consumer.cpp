@@ -11,6 +11,7 @@
 #include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/kafka/bookmark.h"
 #include "metagraph/cli/kafka/client.h"
+#include "metagraph/cli/kafka/group_offsets.h"
 
 namespace metagraph::cli::kafka {
 namespace {
@@ -25,9 +26,14 @@ constexpr int kBrokerTimeoutMs = 10'000;
 constexpr std::size_t kMostBatchBytes = 1U << 20U;
 constexpr std::chrono::seconds kLongestBetweenExpiries{60};
 
+constexpr const char* kDefaultGroup =
+    "SELECT concat_ws('-', 'metagraph', current_database(),"
+    " coalesce(nullif(current_setting('metagraph.tenant'), ''), 'default'))";
+
 struct Partition {
   std::unique_ptr<RdKafka::TopicPartition> handle;
   Source source;
+  std::int64_t origin = 0;
   std::optional<Mark> stored;
   Bookmark bookmark{std::nullopt};
   bool is_at_end = false;
@@ -45,15 +51,14 @@ class Consumer final : private RdKafka::RebalanceCb {
       : settings_(settings), database_(database) {
     Properties given = settings.properties;
     if (settings.group) given["group.id"] = *settings.group;
-    const auto made =
-        configuration({{"group.id", cat("metagraph-", settings.tenant.value_or("default"))},
-                       {"queued.max.messages.kbytes", "32768"},
-                       {"session.timeout.ms", "10000"}},
-                      given,
-                      {{"auto.offset.reset", "earliest"},
-                       {"enable.auto.commit", "false"},
-                       {"enable.partition.eof", "true"},
-                       {"partition.assignment.strategy", "range,roundrobin"}});
+    const auto made = configuration({{"group.id", database.value(kDefaultGroup).value()},
+                                     {"queued.max.messages.kbytes", "32768"},
+                                     {"session.timeout.ms", "10000"}},
+                                    given,
+                                    {{"auto.offset.reset", "earliest"},
+                                     {"enable.auto.commit", "false"},
+                                     {"enable.partition.eof", "true"},
+                                     {"partition.assignment.strategy", "range,roundrobin"}});
     std::string error;
     made->set("rebalance_cb", static_cast<RdKafka::RebalanceCb*>(this), error);
     client_ = make_client<RdKafka::KafkaConsumer>(*made);
@@ -96,10 +101,10 @@ class Consumer final : private RdKafka::RebalanceCb {
                         given.partition() == 0 && count_partitions(given.topic()) == 1,
                         settings_.largest_message};
     read_mark(partition);
-    given.set_offset(partition.stored ? partition.stored->offset : RdKafka::Topic::OFFSET_STORED);
-    log(Severity::Info, cat("consuming ", partition.name(), " after ",
-                            partition.stored ? cat("offset ", partition.stored->offset)
-                                             : "the group's offset, if it has one"));
+    partition.origin = read_origin(*client_, given, kBrokerTimeoutMs);
+    given.set_offset(partition.stored ? partition.stored->offset : partition.origin);
+    log(Severity::Info, cat("consuming ", partition.name(), partition.stored ? " after " : " from ",
+                            given.offset() < 0 ? "its start" : cat("offset ", given.offset())));
   }
 
   std::size_t count_partitions(const std::string& name) {
@@ -181,8 +186,9 @@ class Consumer final : private RdKafka::RebalanceCb {
       apply(partition, records, marks.back());
     } catch (const Failure& failure) {
       if (failure.exit() == Exit::Unreachable) throw;
-      // Alone, a message meets no deadlock, and is the least likely to time out.
-      log(Severity::Info, cat("a batch failed, so its records go one by one: ", failure.what()));
+      // Alone, a message meets no deadlock.
+      log(Severity::Warning, cat("the records of ", partition.name(), " from offset ",
+                                 marks[0].offset, " failed, and go one by one: ", failure.what()));
       for (std::size_t i = 0; i < records.size(); ++i) {
         if (!apply(partition, {&records[i], 1}, marks[i])) return;
       }
@@ -194,6 +200,7 @@ class Consumer final : private RdKafka::RebalanceCb {
     const Source& source = partition.source;
     bool is_ours = false;
     transact([&](Transaction& transaction) {
+      if (records.size() == 1) transaction.query(kNoTimeout);
       is_ours = transaction.value("SELECT metagraph.move_hook_offset($1, $2, $3, $4, $5, $6)",
                                   {source.topic, source.partition,
                                    partition.stored ? cat(partition.stored->offset) : Text(),
@@ -222,7 +229,7 @@ class Consumer final : private RdKafka::RebalanceCb {
   // Only monitors of lag rely on it, so a failure does no harm.
   void tell_group(Partition& partition) {
     partition.handle->set_offset(partition.stored.value().offset + 1);
-    client_->commitAsync({partition.handle.get()});
+    commit_offset(*client_, *partition.handle, partition.origin);
   }
 
   // While records wait to be read, the missing pieces may be among them.

@@ -72,6 +72,7 @@ class Publisher final : private RdKafka::DeliveryReportCb {
   }
 
   void publish_batch(Transaction& transaction) {
+    transaction.query(kNoTimeout);
     const auto acknowledge = [&](const Text& position) {
       return transaction.value("SELECT metagraph.acknowledge($1, $2)",
                                {subscription_of(settings_), position});
@@ -135,8 +136,16 @@ class Publisher final : private RdKafka::DeliveryReportCb {
 }  // namespace
 
 void subscribe_publisher(const Settings& settings, Database& database) {
-  database.query("SELECT metagraph.subscribe($1, after => $2)",
-                 {subscription_of(settings), settings.after});
+  try {
+    // If it is another role's, the publisher will say so, and hooks need not wait for that.
+    database.query(
+        "SELECT metagraph.subscribe($1, after => $2)"
+        " WHERE NOT EXISTS (SELECT FROM metagraph.subscriptions WHERE name = $1)",
+        {subscription_of(settings), settings.after});
+  } catch (const Failure& failure) {
+    if (failure.exit() != Exit::Refused) throw;
+    throw Failure(Exit::Usage, failure.what());
+  }
 }
 
 void publish_entities(const Settings& settings, Database& database, const Stop& stop) {

@@ -33,6 +33,9 @@ struct Settings {
   Text after;  ///< Where in the feed a new subscription starts, if not at its end.
 };
 
+/// For work that cannot be made smaller, and would otherwise be tried for ever.
+constexpr const char* kNoTimeout = "SET LOCAL statement_timeout = 0";
+
 using Stop = std::atomic<bool>;
 
 /// Runs until SIGTERM or SIGINT. Throws Failure only if the settings cannot work.
