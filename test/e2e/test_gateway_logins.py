@@ -93,7 +93,7 @@ def test_a_login_that_needed_no_password_is_refused(api, start_gateway):
         (["--allow-no-password", "--listen", "0.0.0.0:0"], 2, "needs a loopback address"),
         (["--listen", "127.0.0.1"], 2, "not HOST:PORT"),
         (["--listen", "127.0.0.1:70000"], 2, "not HOST:PORT"),
-        (["--db", "no such thing"], 2, "--db is not valid"),
+        (["--db", "no such thing"], 2, '--db: missing "=" after "no"'),
         (["--db", "port=1"], 2, "name the database"),
         (["--tls-cert", __file__], 2, "requires --tls-key"),
         (["--tls-cert", __file__, "--tls-key", __file__], 1, "cannot serve"),

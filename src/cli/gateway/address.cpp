@@ -27,12 +27,8 @@ Options options_in(PQconninfoOption* list) {
 }
 
 Options parse(const std::string& url) {
-  char* problem = nullptr;
-  PQconninfoOption* list = PQconninfoParse(url.c_str(), &problem);
-  const std::unique_ptr<char, decltype(&PQfreemem)> owner(problem, PQfreemem);
-  if (list == nullptr) {
-    throw Failure(Exit::Usage, cat("--db is not valid: ", problem != nullptr ? problem : ""));
-  }
+  PQconninfoOption* list = PQconninfoParse(url.c_str(), nullptr);
+  if (list == nullptr) throw Failure(Exit::Usage, "--db is not valid");
   return options_in(list);
 }
 
