@@ -56,14 +56,15 @@ def test_active_relations_come_first_and_a_pair_counts_once(db):
 
 
 def test_a_full_far_end_does_not_hide_the_other_relations(db):
-    start, *full, last = (dataset(db, name) for name in ("start", "x", "y", "z", "last"))
+    # Relations are tried in the order of guids, which is random within a millisecond.
+    start, *full, last = sorted(dataset(db, f"d{i}") for i in range(5))
     link(db, "first", [start], full)
     second = link(db, "second", [start], [*full, last])
     constraints = {guid: {"inputRelationsLimit": 1} for guid in full}
     lineage = call(
         db, "lineage_on_demand", start, constraints | {second: {"outputRelationsLimit": 1}}
     )
-    assert [arrow for arrow in arrows(lineage) if arrow.startswith("second")] == ["second>last"]
+    assert [target for source, target in pairs(lineage) if source == second] == [last]
     assert set(lineage["relationsOnDemand"]) == set(full)
 
 
