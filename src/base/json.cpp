@@ -42,4 +42,12 @@ Value copied(std::string_view text, Arena& arena) { return Value::string(arena.c
 
 Value guid(const Guid& guid, Arena& arena) { return copied(guid.to_string(), arena); }
 
+Value with_member(Value object, std::string_view key, Value value, Arena& arena) {
+  Object changed(arena, object.members().size() + 1);
+  for (const Member& member : object.members()) {
+    if (member.key != key) changed.add(member.key, member.value);
+  }
+  return changed.add(key, value).value();
+}
+
 }  // namespace metagraph::json

@@ -75,10 +75,7 @@ ExportCursor::ExportCursor(Session& session, const ExportRequest& request)
 void ExportCursor::note_unstamped(Session& session) {
   kcv::Store& store = session.store();
   const graph::Time since = std::min(changed_since_, INT64_MAX / 1000) * 1000;
-  const graph::Bounds bounds = graph::read_bounds(store);
-  if (bounds.dropped.position > 0 && since < bounds.dropped.at) throw_time_dropped();
-  const auto note = [&](const graph::Summary& summary) {
-    if (summary.began < since) return true;
+  scan_changes(store, since, [&](const graph::Summary& summary, const auto&) {
     Arena arena;
     const graph::LoggedChange change =
         graph::read_change(store, summary.id, graph::ChangeParts::Events, arena);
@@ -86,11 +83,7 @@ void ExportCursor::note_unstamped(Session& session) {
       checkpoint();
       if (may_leave_no_stamp(event, change.origin)) unstamped_.add(event.vertex);
     }
-    return true;
-  };
-  graph::scan_numbered(store, graph::last_position_before(store, bounds, since),
-                       [&](const graph::Summary& each, const graph::Mark&) { return note(each); });
-  graph::scan_pending(store, note);
+  });
 }
 
 void ExportCursor::select(Session& session, const ExportRequest& request) {

@@ -24,11 +24,7 @@ std::string_view given_qualified_name(GlossaryKind kind, json::Value attributes)
 }
 
 json::Value with_qualified_name(json::Value attributes, std::string_view name, Arena& arena) {
-  json::Object out(arena);
-  for (const json::Member& member : attributes.members()) {
-    if (member.key != kQualifiedName) out.add(member.key, member.value);
-  }
-  return out.add(kQualifiedName, arena.copy(name)).value();
+  return with_member(attributes, kQualifiedName, json::copied(name, arena), arena);
 }
 
 Bytes merged(const types::Type& type, json::Value sent, Bytes stored, Arena& arena) {

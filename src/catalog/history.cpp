@@ -239,14 +239,11 @@ bool scan_history(Session& session, const Guid& guid,
   return complete;
 }
 
-void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
-                  const DifferenceVisitor& visit) {
-  kcv::Store& store = session.store();
+void scan_changes(kcv::Store& store, std::optional<graph::Time> since, const ChangeVisitor& visit) {
   const graph::Bounds bounds = graph::read_bounds(store);
   if (since && bounds.dropped.position > 0 && *since < bounds.dropped.at) throw_time_dropped();
-  Batch batch(store, visit);
   const auto offer = [&](const graph::Summary& change, const std::optional<graph::Mark>& end) {
-    if (change.began >= since && change.began < until) batch.add(change, end);
+    if (change.began >= since) visit(change, end);
     return true;
   };
   // A change is numbered after it began, but there is no telling how long after.
@@ -254,6 +251,14 @@ void read_changes(Session& session, std::optional<graph::Time> since, graph::Tim
       store, since ? graph::last_position_before(store, bounds, *since) : bounds.dropped.position,
       offer);
   graph::scan_pending(store, [&](const graph::Summary& change) { return offer(change, {}); });
+}
+
+void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
+                  const DifferenceVisitor& visit) {
+  Batch batch(session.store(), visit);
+  scan_changes(session.store(), since, [&](const graph::Summary& change, const auto& end) {
+    if (change.began < until) batch.add(change, end);
+  });
   batch.flush();
 }
 

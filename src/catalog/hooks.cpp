@@ -3,7 +3,6 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
 #include "metagraph/catalog/hook_rules.h"
-#include "metagraph/catalog/records.h"
 #include "metagraph/catalog/spooled.h"
 #include "metagraph/catalog/upsert.h"
 
@@ -49,13 +48,8 @@ Mutations patch_entity(Session& session, HookMessage& message, Omissions& omissi
       throw Error(id.guid.empty() ? Code::UniqueValueNotFound : Code::EntityNotFound,
                   cat(id.describe(), " does not exist"));
     }
-    const types::Type& type = editor.type_of(*stored);
     Document document = message.document;
-    EntityInput& entity = document.entities.front();
-    entity.target = stored->guid;
-    entity.target_name = qualified_name(type, *stored).value_or("");
-    entity.partial = true;
-    if (entity.type_name.empty()) entity.type_name = type.name();
+    make_patch_of(*stored, editor.types(), document.entities.front());
     return plan_with_shells(editor, document, omissions);
   });
 }
@@ -76,12 +70,11 @@ Mutations delete_named(Session& session, const HookMessage& message, Arena& aren
 
 Mutations import_entity(Session& session, const Document& document, Omissions& omissions,
                         Arena& arena) {
-  for (;;) {
-    Editor editor(session, arena);
-    UpsertPlan plan = plan_or_throw(
-        editor, document, {.is_import = true, .when_missing = WhenMissing::Skip}, omissions);
-    if (editor.commit(graph::Origin::Import)) return std::move(plan.mutations);
-  }
+  const UpsertOptions options{.is_import = true, .when_missing = WhenMissing::Skip};
+  const auto plan = [&](Editor& editor) {
+    return plan_or_throw(editor, document, options, omissions).mutations;
+  };
+  return write(session, arena, plan, graph::Origin::Import);
 }
 
 }  // namespace

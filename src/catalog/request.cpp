@@ -31,11 +31,8 @@ json::Value with_computed(const types::Type& type, json::Value attributes, Arena
       }
     }
     if (!complete) continue;
-    json::Object filled(arena, attributes.members().size() + 1);
-    for (const json::Member& member : attributes.members()) {
-      if (member.key != computed.attribute->name()) filled.add(member.key, member.value);
-    }
-    attributes = filled.add(computed.attribute->name(), arena.copy(text)).value();
+    attributes =
+        with_member(attributes, computed.attribute->name(), json::copied(text, arena), arena);
   }
   return attributes;
 }

@@ -58,12 +58,4 @@ void edit_references(EntityInput& entity, const types::Registry& types, Arena& a
   }
 }
 
-json::Value with_member(json::Value object, std::string_view key, json::Value value, Arena& arena) {
-  json::Object changed(arena, object.members().size() + 1);
-  for (const json::Member& member : object.members()) {
-    if (member.key != key) changed.add(member.key, member.value);
-  }
-  return changed.add(key, value).value();
-}
-
 }  // namespace metagraph::catalog

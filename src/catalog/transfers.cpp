@@ -31,14 +31,6 @@ std::optional<Guid> replication_key(Session& session, const ExportRequest& reque
   return targets[0].empty() ? first[0].guid : targets[0][0].guid;
 }
 
-json::Value with_member(json::Value object, std::string_view key, json::Value value, Arena& arena) {
-  json::Object changed(arena);
-  for (const json::Member& member : object.members()) {
-    if (member.key != key) changed.add(member.key, member.value);
-  }
-  return changed.add(key, value).value();
-}
-
 }  // namespace
 
 Guid Transfer::guid() const {

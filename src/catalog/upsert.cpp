@@ -30,19 +30,21 @@ Mutations upsert(Session& session, const Document& document, const UpsertOptions
   });
 }
 
+void make_patch_of(const graph::Record& stored, const types::Registry& types, EntityInput& entity) {
+  const types::Type& type = types.at(stored.type);
+  entity.target = stored.guid;
+  entity.target_name = qualified_name(type, stored).value_or("");
+  entity.partial = true;
+  if (entity.type_name.empty()) entity.type_name = type.name();
+}
+
 Mutations patch(Session& session, const Guid& guid, Document document, Omissions& omissions,
                 Arena& arena) {
   if (document.entities.size() != 1) {
     throw Error(Code::InvalidParameters,
                 cat("a patch is about one entity, not ", document.entities.size()));
   }
-  EntityInput& entity = document.entities.front();
-  entity.target = guid;
-  entity.partial = true;
-  const graph::Record stored = read_record(session, guid, arena);
-  const types::Type& type = session.types().at(stored.type);
-  entity.target_name = qualified_name(type, stored).value_or("");
-  if (entity.type_name.empty()) entity.type_name = type.name();
+  make_patch_of(read_record(session, guid, arena), session.types(), document.entities.front());
   return upsert(session, document, {}, omissions, arena);
 }
 

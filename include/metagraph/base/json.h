@@ -98,6 +98,9 @@ Value integer(std::int64_t value, Arena& arena);
 Value copied(std::string_view text, Arena& arena);
 Value guid(const Guid& guid, Arena& arena);
 
+/// A copy of `object`, or an empty one for a null, in which `key` has `value`.
+Value with_member(Value object, std::string_view key, Value value, Arena& arena);
+
 /// Builds an array in an arena. What value() returns outlives the builder.
 class Array {
  public:

@@ -86,11 +86,12 @@ class Editor {
 
 /// Makes plans with `plan(Editor&)` until one commits, and returns that one's result.
 template <typename Plan>
-auto write(Session& session, Arena& arena, Plan plan) {
+auto write(Session& session, Arena& arena, Plan plan,
+           graph::Origin origin = graph::Origin::Entities) {
   for (;;) {
     Editor editor(session, arena);
     auto result = plan(editor);
-    if (editor.commit(graph::Origin::Entities)) return result;
+    if (editor.commit(origin)) return result;
   }
 }
 

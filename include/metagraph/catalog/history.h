@@ -41,9 +41,15 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
 bool scan_history(Session& session, const Guid& guid,
                   const std::function<bool(const Entry&, const Difference&)>& visit);
 
-/// Visits the events of the calls that began at or after `since` and before `until`: the numbered
-/// ones in order, then the pending ones. Without `since` it starts with the oldest that is kept;
-/// with one that retention has passed, it throws Code::HistoryDropped.
+/// A pending change has no mark.
+using ChangeVisitor = std::function<void(const graph::Summary&, const std::optional<graph::Mark>&)>;
+
+/// Visits the calls that began at or after `since`: the numbered ones in order, then the pending
+/// ones. Without `since` it starts with the oldest that is kept; with one that retention has
+/// passed, it throws Code::HistoryDropped.
+void scan_changes(kcv::Store& store, std::optional<graph::Time> since, const ChangeVisitor& visit);
+
+/// Visits the events of those of them that began before `until`.
 void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
                   const DifferenceVisitor& visit);
 

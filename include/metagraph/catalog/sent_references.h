@@ -50,7 +50,4 @@ using ReferenceEdit = std::function<json::Value(std::string_view attribute, json
 void edit_references(EntityInput& entity, const types::Registry& types, Arena& arena,
                      const ReferenceEdit& edit);
 
-/// `object`, or an empty one for a null, with `key` set.
-json::Value with_member(json::Value object, std::string_view key, json::Value value, Arena& arena);
-
 }  // namespace metagraph::catalog

@@ -74,6 +74,9 @@ UpsertPlan plan_or_throw(Editor& editor, const Document& document, const UpsertO
 Mutations upsert(Session& session, const Document& document, const UpsertOptions& options,
                  Omissions& omissions, Arena& arena);
 
+/// Makes `entity` a partial update of `stored`, whose bytes it then points into.
+void make_patch_of(const graph::Record& stored, const types::Registry& types, EntityInput& entity);
+
 /// A partial update of the entity with this guid, by the document's only top-level entity.
 Mutations patch(Session& session, const Guid& guid, Document document, Omissions& omissions,
                 Arena& arena);

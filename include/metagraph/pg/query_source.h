@@ -14,7 +14,7 @@ class QuerySource final : public catalog::LoadSource {
  public:
   /// With `Places::Allowed`, a second column of text may say where each row came from.
   enum class Places : bool { Refused, Allowed };
-  QuerySource(std::string tenant, const std::string& query, Places places = Places::Refused);
+  QuerySource(std::string tenant, const std::string& query, Places places);
 
   std::vector<catalog::Row> next_batch() override;
   void set_aside() override;

@@ -77,9 +77,7 @@ Reply Gateway::answer(const Router::Entry& entry, const Request& request, const 
   } else if (result.value && !route.script) {
     reply = Reply::json(std::move(*result.value));
   }
-  for (const std::string& warning : result.warnings) {
-    reply.headers.emplace_back("X-Metagraph-Warning", percent_encoded(utf8_prefix(warning, 200)));
-  }
+  for (const std::string& warning : result.warnings) reply.add_warning(warning);
   if (session != nullptr) doorkeeper_.offer_cookie(request, *session, reply);
   return reply;
 }

@@ -32,6 +32,10 @@ Reply Reply::json(std::string body, int status) {
   return {status, "application/json; charset=UTF-8", std::move(body), {}};
 }
 
+void Reply::add_warning(std::string_view warning) {
+  headers.emplace_back("X-Metagraph-Warning", percent_encoded(utf8_prefix(warning, 200)));
+}
+
 Reply Reply::text(std::string body) {
   return {200, "text/plain; charset=UTF-8", std::move(body), {}};
 }

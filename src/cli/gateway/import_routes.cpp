@@ -54,7 +54,7 @@ Reply import_upload(const Request& request, Transaction& transaction) {
                      .value()));
   for (const std::string& warning : imported.warnings) {
     if (reply.headers.size() == 10) break;
-    reply.headers.emplace_back("X-Metagraph-Warning", percent_encoded(utf8_prefix(warning, 200)));
+    reply.add_warning(warning);
   }
   return reply;
 }

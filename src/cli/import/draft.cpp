@@ -83,14 +83,6 @@ bool Surroundings::is_top_level(const Draft& entity) const {
   });
 }
 
-json::Value with_member(json::Value object, std::string_view key, json::Value value, Arena& arena) {
-  json::Object changed(arena, object.members().size() + 1);
-  for (const json::Member& member : object.members()) {
-    if (member.key != key) changed.add(member.key, member.value);
-  }
-  return changed.add(key, value).value();
-}
-
 std::string lower_case(std::string_view text) { return each_letter(text, std::towlower); }
 
 std::string upper_case(std::string_view text) { return each_letter(text, std::towupper); }

@@ -85,7 +85,7 @@ Importer::Importer(Transaction& transaction, const ImportRequest& request, OnErr
   imported_.request = request.whole;
   imported_.role = transaction_.value("SELECT current_user").value();
   // Refuses a missing tenant or level before a large file is read.
-  transaction_.query("SELECT metagraph.load('SELECT text '''' WHERE false')");
+  transaction_.query("SELECT metagraph.require_level('write')");
 }
 
 void Importer::add_model(const Document& model) {

@@ -61,6 +61,8 @@ struct Reply {
   static Reply text(std::string body);
   /// Something that a browser saves under `name`.
   static Reply file(std::string_view name, std::string content);
+
+  void add_warning(std::string_view warning);
 };
 
 /// Ends a request with Atlas's form of an error.

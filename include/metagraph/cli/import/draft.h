@@ -54,9 +54,6 @@ struct Surroundings {
   bool is_top_level(const Draft& entity) const;
 };
 
-/// A copy of `object` in which `key` has `value`.
-json::Value with_member(json::Value object, std::string_view key, json::Value value, Arena& arena);
-
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 
