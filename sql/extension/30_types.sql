@@ -21,6 +21,11 @@ RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_import_types';
 COMMENT ON FUNCTION import_types IS
   'Adds the missing types, attributes and enum values of an export. Needs the admin level.';
 
+CREATE FUNCTION add_models(models text[], tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_add_models';
+COMMENT ON FUNCTION add_models IS
+  'Adds what the tenant lacks of these bundled models, and returns that. Needs the admin level.';
+
 CREATE FUNCTION validate_types(definitions jsonb, tenant text DEFAULT NULL)
 RETURNS TABLE (phase integer, severity text, type_name text, attribute text, code text,
                message text, hint text)

@@ -3,6 +3,7 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/type_store.h"
+#include "metagraph/formats/bundled_models.h"
 #include "metagraph/formats/model_files.h"
 #include "metagraph/formats/type_filter.h"
 #include "metagraph/pg/call.h"
@@ -60,6 +61,14 @@ void define(Call& call, Change (*make)(const Registry&, TypeDefs, const types::A
   });
 }
 
+// Returns the types that are new or gained something.
+void add_missing(Call& call, Session& session, TypeDefs defs) {
+  const Change change =
+      types::import_types(session.types(), std::move(defs), catalog::author_of(session));
+  catalog::apply_change(session, change);
+  call.set_result(differing(*change.registry, session.types(), call.arena()));
+}
+
 // A name, an array of names, or definitions.
 std::vector<std::string> names_in(json::Value document) {
   if (document.is_string()) return {std::string(document.text())};
@@ -94,11 +103,15 @@ METAGRAPH_FUNCTION(create_types) { define(call, types::create_types); }
 METAGRAPH_FUNCTION(update_types) { define(call, types::update_types); }
 
 void import_types(Call& call, json::Value definitions) {
+  changing_types(
+      call, [&](Session& session) { add_missing(call, session, definitions_in(definitions)); });
+}
+
+METAGRAPH_FUNCTION(add_models) {
+  const auto names = call.strings(0);
+  const std::vector<std::string> models(names.begin(), names.end());
   changing_types(call, [&](Session& session) {
-    const Change change = types::import_types(session.types(), definitions_in(definitions),
-                                              catalog::author_of(session));
-    catalog::apply_change(session, change);
-    call.set_result(differing(*change.registry, session.types(), call.arena()));
+    add_missing(call, session, formats::bundled_definitions(models));
   });
 }
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+MODELS = Path(__file__).parents[2] / "models"
+OUR_MODELS = {"postgres", "openlineage"}
 NOT_SHAPE = {
     *("description", "defaultValue", "guid", "version"),
     *("createdBy", "updatedBy", "createTime", "updateTime"),
@@ -65,8 +67,18 @@ def model(name, *super_types):
 
 
 def test_the_bundled_models_are_the_types_of_atlas(db, shared):
-    db.execute("SELECT metagraph.create_tenant('default')")
+    models = [path.stem for path in MODELS.glob("*.json") if path.stem not in OUR_MODELS]
+    db.execute("SELECT metagraph.create_tenant('default', models => %s)", [models])
     assert_served_as_by_atlas(db, shared)
+
+
+def test_models_are_added_later_and_once(db):
+    db.execute("SELECT metagraph.create_tenant('default', models => '{hive}')")
+    add = "SELECT metagraph.add_models('{postgres}')"
+    added = {each["name"] for each in db.execute(add).fetchone()[0]["entityDefs"]}
+    assert {"rdbms_table", "pg_table"} <= added
+    assert "DataSet" not in added
+    assert not any(db.execute(add).fetchone()[0].values())
 
 
 def test_the_folder_of_atlas_gives_the_same_types_once(db, shared, folder):

@@ -117,6 +117,12 @@ namespace metagraph {
   X(ReadOnlyView,                "400-00-029", "0A000", 400) \
   X(StaleView,                   "400-00-029", "55000", 400) \
   X(NotATypedView,               "400-00-029", "42809", 400) \
+  X(NotTrackable,                "400-00-029", "42809", 400) \
+  X(InvalidEvent,                "400-00-029", "22023", 400) \
+  X(ModelMissing,                "400-00-029", "55000", 400) \
+  X(NotRevertible,               "400-00-029", "55000", 400) \
+  X(VersionConflict,             "409-00-003", "55000", 409) \
+  X(TooManyDeletions,            "409-00-003", "23000", 409) \
   X(ViewExists,                  "409-00-003", "42P07", 409) \
   X(AccessDenied,                "403-00-001", "42501", 403) \
   X(TypeNotFound,                "404-00-001", "42704", 404) \
@@ -124,6 +130,8 @@ namespace metagraph {
   X(NoTags,                      "404-00-003", "P0002", 404) \
   X(TenantNotFound,              "404-00-004", "42704", 404) \
   X(SubscriptionNotFound,        "404-00-004", "42704", 404) \
+  X(ChangeNotFound,              "404-00-004", "P0002", 404) \
+  X(NotTracked,                  "404-00-004", "42704", 404) \
   X(EntityNotFound,              "404-00-005", "P0002", 404) \
   X(InvalidValue,                "404-00-007", "22023", 404) \
   X(MissingValue,                "404-00-007", "23502", 404) \

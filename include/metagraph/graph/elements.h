@@ -56,6 +56,7 @@ constexpr Symbol kProvenanceType{6};
 constexpr Symbol kHistoricalGuids{7};
 constexpr Symbol kTagBlocks{8};
 constexpr Symbol kDroppedAt{9};  ///< The time of the hook message that deleted it.
+constexpr Symbol kSources{10};   ///< What the sources that sync it last sent.
 }  // namespace extra
 
 /// How an edge looks from one of its ends.
