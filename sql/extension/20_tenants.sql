@@ -14,21 +14,6 @@ COMMENT ON TABLE tenant_map IS
   'Where each tenant lives. Read the view tenants instead; only the functions write here.';
 SELECT pg_catalog.pg_extension_config_dump('tenant_map', '');
 
--- Undo whatever ALTER DEFAULT PRIVILEGES has just granted.
-DO $$
-DECLARE
-  role text;
-BEGIN
-  FOR role IN
-    SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
-    FROM pg_catalog.pg_class, pg_catalog.aclexplode(relacl)
-    WHERE oid = 'metagraph.tenant_map'::regclass AND grantee <> relowner
-  LOOP
-    EXECUTE 'REVOKE ALL ON metagraph.tenant_map FROM ' || role;
-  END LOOP;
-END
-$$;
-
 CREATE FUNCTION create_tenant(name text, shards integer DEFAULT 1, models text[] DEFAULT NULL)
 RETURNS text LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_create_tenant';
 COMMENT ON FUNCTION create_tenant IS

@@ -21,6 +21,11 @@ RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_attribute';
 COMMENT ON FUNCTION set_attribute IS
   'Like patch, for one single value or reference. An attribute that the type lacks is an error.';
 
+CREATE FUNCTION rename(guid uuid, qualified_name text, tenant text DEFAULT NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_rename';
+COMMENT ON FUNCTION rename IS
+  'Renames an entity, and those that it owns whose names follow its own. Returns their number.';
+
 CREATE FUNCTION load(query text, keep_guids boolean DEFAULT false, on_error text DEFAULT 'stop',
                      tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_load';

@@ -1,5 +1,7 @@
 #include "metagraph/cli/commands.h"
 
+#include <libpq-fe.h>
+
 #include <charconv>
 #include <climits>
 
@@ -38,6 +40,16 @@ CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
     const bool fits =
         read.ec == std::errc() && read.ptr == end && number >= least && number <= most;
     return fits ? "" : cat(in_quotes(text), " is not a whole number from ", least, " to ", most);
+  };
+  return {check, ""};
+}
+
+CLI::Validator libpq_url() {
+  const auto check = [](const std::string& url) {
+    char* text = nullptr;
+    PQconninfoFree(PQconninfoParse(url.c_str(), &text));
+    const std::unique_ptr<char, decltype(&PQfreemem)> fault(text, PQfreemem);
+    return fault ? std::string(trimmed(text)) : "";
   };
   return {check, ""};
 }

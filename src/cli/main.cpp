@@ -1,6 +1,4 @@
 // The metagraph program. It has no catalog logic: each command calls the extension's SQL.
-#include <libpq-fe.h>
-
 #include <clocale>
 #include <iostream>
 
@@ -38,13 +36,6 @@ Text lack_of_command(const CLI::App& program) {
              "\nHINT:  Choose one of ", names, ", or run with --help.");
 }
 
-std::string fault_in_url(const std::string& url) {
-  char* text = nullptr;
-  PQconninfoFree(PQconninfoParse(url.c_str(), &text));
-  const std::unique_ptr<char, decltype(&PQfreemem)> fault(text, PQfreemem);
-  return fault ? std::string(trimmed(text)) : "";
-}
-
 Exit run(int count, char** words) {
   Context context;
   CLI::App program("A metadata catalog inside PostgreSQL.", "metagraph");
@@ -53,7 +44,7 @@ Exit run(int count, char** words) {
   program
       .add_option("--db", context.options.url,
                   "A libpq URL; default: PGHOST, PGDATABASE and the like")
-      ->check(CLI::Validator(fault_in_url, ""))
+      ->check(libpq_url())
       ->type_name("URL");
   add_text(program, "--tenant", context.options.tenant, "Default: the server's metagraph.tenant")
       .envname("METAGRAPH_TENANT");
@@ -65,6 +56,7 @@ Exit run(int count, char** words) {
   add_time_commands(program, context);
   add_import_command(program, context);
   add_export_command(program, context);
+  add_crawl_command(program, context);
   add_kafka_command(program, context);
   add_serve_command(program, context);
   add_completion_command(program);

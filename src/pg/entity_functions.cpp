@@ -4,6 +4,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/renaming.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
@@ -102,6 +103,12 @@ METAGRAPH_FUNCTION(set_attribute) {
     const json::Value changes = json::Object(arena).add(call.bytes(1), value).value();
     return catalog::patch(session, call.guid(0), {{{.is_flat = true, .attributes = changes}}},
                           omissions, arena);
+  });
+}
+
+METAGRAPH_FUNCTION(rename) {
+  writing(call.tenant(), [&](Session& session) {
+    call.set_result(catalog::rename(session, call.guid(0), call.bytes(1)));
   });
 }
 

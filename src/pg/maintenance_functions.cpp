@@ -7,6 +7,7 @@
 #include "metagraph/pg/maintenance.h"
 #include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
+#include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/transaction.h"
 #include "metagraph/pg/worker_board.h"
 
@@ -122,6 +123,7 @@ METAGRAPH_FUNCTION(maintain) {
   }
   require_indexes(tenant);
 
+  catch_up(tenant);
   const Numbered numbered = number_changes(tenant);
   std::int64_t dropped = 0;
   for (bool more = numbered.needs_trimming; more;) {
@@ -154,7 +156,7 @@ METAGRAPH_FUNCTION(tenant_status) {
     if (error.code() == Code::AccessDenied || !is_listed(call.tenant())) throw;
     problem = error.message();
   } catch (const ServerError& error) {
-    if (ERRCODE_TO_CATEGORY(error.data()->sqlerrcode) == ERRCODE_OPERATOR_INTERVENTION) throw;
+    if (is_cancel(error)) throw;
     problem = error.what();
   }
   const auto known = [is_read = !problem](const auto& value) {

@@ -214,7 +214,7 @@ class TenantSession final : public TableSession {
 
 }  // namespace
 
-void with_session(const std::string& tenant, Purpose purpose, Level level,
+void with_session(const std::string& tenant, Purpose purpose, std::optional<Level> level,
                   const SessionWork& work) {
   const char* user = guarded([&] {
     if (purpose == Purpose::Read) return "";

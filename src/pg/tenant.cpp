@@ -150,13 +150,13 @@ Oid Tenant::relation(const std::string& name) const {
   return found;
 }
 
-Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode) {
+Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE fence_mode) {
   Tenant tenant{TenantNames(name)};
   if (!is_listed(name)) throw_no_tenant(name);
   // It may be dropped, and even made again, while this waits for the lock.
   for (Oid fence = InvalidOid; (fence = require_table(tenant.names, "fence")) != tenant.fence;
        tenant.fence = fence) {
-    check_level(name, level);
+    if (level) check_level(name, *level);
     guarded([&] { LockRelationOid(fence, fence_mode); });
   }
   tenant.schema = guarded([&] { return get_rel_namespace(tenant.fence); });

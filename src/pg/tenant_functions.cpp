@@ -9,6 +9,7 @@
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
+#include "metagraph/pg/tracking_map.h"
 
 namespace metagraph::pg {
 namespace {
@@ -107,6 +108,7 @@ METAGRAPH_FUNCTION(drop_tenant) {
     const Tenant tenant = open_tenant(names.tenant(), Level::Admin, AccessExclusiveLock);
     as_role(tenant.owner, [&] { drop_tenant_schema(names); });
   }
+  stop_tracking(names.tenant(), std::nullopt);
   unlist_tenant(names.tenant());
 }
 

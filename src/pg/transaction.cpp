@@ -58,6 +58,25 @@ bool in_subtransaction(const std::function<bool()>& steps) {
   return kept;
 }
 
+bool is_cancel(const std::exception& error) {
+  const auto* from_server = dynamic_cast<const ServerError*>(&error);
+  return from_server != nullptr &&
+         ERRCODE_TO_CATEGORY(from_server->data()->sqlerrcode) == ERRCODE_OPERATOR_INTERVENTION;
+}
+
+std::optional<std::string> failure_of(const std::function<void()>& steps) {
+  try {
+    in_subtransaction([&] {
+      steps();
+      return true;
+    });
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    if (is_cancel(error)) throw;
+    return error.what();
+  }
+}
+
 std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps) {
   const std::string setting = std::to_string(timeout.count());
   try {

@@ -11,6 +11,7 @@
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
+#include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/worker_board.h"
 
 namespace metagraph::pg {
@@ -163,10 +164,12 @@ class Worker {
 
   void take_turn(Client& client) {
     Numbered numbered;
+    bool is_behind = false;
     task(client, "numbering the changes", [&] {
       // COMMIT PREPARED calls nobody. Asking first means that no such commit falls in between.
       if (may_have_prepared_work(client.name)) schedule(client, Clock::now() + kPreparedInterval);
       numbered = number_changes(client.name);
+      is_behind = has_backlog(client.name);
     });
     if (numbered.changes > 0) {
       client.last_batch = Clock::now();
@@ -181,6 +184,7 @@ class Worker {
       if (Clock::now() >= client.next_step) step(client);
       schedule(client, client.next_step);
     }
+    if (is_behind) task(client, "catching up with DDL", [&] { catch_up(client.name); });
     // An error of a step stands until a step succeeds.
     if (!numbered.needs_resharding || client.pause == 0s) note_error(client, std::nullopt);
   }

@@ -15,6 +15,7 @@ void add_tag_commands(CLI::App& program, Context& context);
 void add_time_commands(CLI::App& program, Context& context);
 void add_import_command(CLI::App& program, Context& context);
 void add_export_command(CLI::App& program, Context& context);
+void add_crawl_command(CLI::App& program, Context& context);
 void add_kafka_command(CLI::App& program, Context& context);
 void add_serve_command(CLI::App& program, Context& context);
 void add_completion_command(CLI::App& program);
@@ -36,6 +37,9 @@ CLI::Option& add_text(CLI::App& command, const std::string& name, Text& value,
 
 /// In decimal, as the server reads it.
 CLI::Validator whole_number(std::int64_t least, std::int64_t most = INT64_MAX);
+
+/// A URL or a connection string.
+CLI::Validator libpq_url();
 
 /// add_text() for a number from 1.
 CLI::Option& add_count(CLI::App& command, const std::string& name, Text& value,

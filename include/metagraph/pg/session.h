@@ -35,9 +35,10 @@ class TableSession : public catalog::Session {
 
 using SessionWork = std::function<void(TableSession&)>;
 
-/// Checks the caller's level, and runs `work` as the tenant's owner. `work` must not run SQL that
-/// the caller supplied.
-void with_session(const std::string& tenant, Purpose purpose, Level level, const SessionWork& work);
+/// Checks the caller's level, if one is needed, and runs `work` as the tenant's owner. `work` must
+/// not run SQL that the caller supplied.
+void with_session(const std::string& tenant, Purpose purpose, std::optional<Level> level,
+                  const SessionWork& work);
 
 inline void reading(const std::string& tenant, const SessionWork& work) {
   with_session(tenant, Purpose::Read, Level::Read, work);

@@ -48,7 +48,7 @@ struct Tenant {
 
 /// Finds a tenant, checks that the current role has `level` in it, and locks its fence in
 /// `fence_mode` until the transaction ends.
-Tenant open_tenant(const std::string& name, Level level, LOCKMODE fence_mode);
+Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE fence_mode);
 
 bool has_level(Oid role, const std::string& tenant, Level level);
 

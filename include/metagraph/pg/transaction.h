@@ -3,7 +3,9 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <set>
+#include <string>
 #include <utility>
 
 #include "metagraph/kcv/store.h"
@@ -28,9 +30,17 @@ void watch_transactions();
 /// Undoes `steps`, and releases their locks, unless they return true. Returns what they returned.
 bool in_subtransaction(const std::function<bool()>& steps);
 
+/// Whether a user, a timeout or an operator has ended the statement.
+bool is_cancel(const std::exception& error);
+
+/// Like in_subtransaction(), except that if they fail it returns the message. A cancel is still
+/// thrown.
+std::optional<std::string> failure_of(const std::function<void()>& steps);
+
 using Milliseconds = std::chrono::milliseconds;
 
-/// The same, except that it gives up, returning none, if they wait that long for any one lock.
+/// Like in_subtransaction(), except that it gives up, returning none, if they wait that long for
+/// any one lock.
 std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps);
 
 /// For use inside within_lock_timeout(), whose clock starts anew with each transaction that it

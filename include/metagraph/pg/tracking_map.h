@@ -1,0 +1,55 @@
+// Which schemas each tenant tracks. The event triggers exist exactly while there are any.
+// These functions act as the extension's owner, and see all that is committed by now.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "metagraph/pg/statements.h"
+#include "metagraph/pg/system_catalogs.h"
+
+namespace metagraph::pg {
+
+/// What one tenant tracks.
+struct Tracked {
+  std::string tenant;
+  /// The name that the database had when a schema was last added. A restore does not change it.
+  std::string database;
+  std::set<std::string> schemas;
+
+  bool covers(const ObjectName& name) const { return schemas.contains(name.schema); }
+  /// The object's name, if it has an entity in this tenant.
+  std::optional<ObjectName> name_of(const DatabaseObject& object) const;
+};
+
+/// Like Tracked::name_of(), but throws Code::NotTracked with the reason.
+ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object);
+
+std::vector<Tracked> all_tracked();
+/// It has no schemas if the tenant tracks none.
+Tracked tracked_by(const std::string& tenant);
+
+/// Adds a schema, once the DDL that is under way in it has ended, and gives all of the tenant's the
+/// name `database`. Further DDL in it waits for the transaction.
+void start_tracking(const std::string& tenant, const std::string& schema,
+                    const std::string& database);
+/// For DDL: waits for start_tracking() in these schemas, and holds it off.
+void keep_tracking_still(const std::set<std::string>& schemas);
+
+/// Removes one schema, or all. Returns whether there was any.
+bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema);
+
+void follow_renamed_schema(const std::string& from, const std::string& to);
+
+/// Runs a statement with a kept plan, under a new snapshot whatever the isolation level.
+std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
+                            const RowHandler& on_row = nullptr);
+
+/// Visits the rows of a table of the extension without SQL, and so without privileges. It takes at
+/// most three columns.
+void scan_own_table(const char* name, const RowHandler& on_row);
+
+}  // namespace metagraph::pg

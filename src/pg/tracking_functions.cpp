@@ -1,0 +1,173 @@
+// The SQL functions that start and stop tracking, and lead between relations and entities.
+
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/lookup.h"
+#include "metagraph/catalog/renaming.h"
+#include "metagraph/catalog/type_store.h"
+#include "metagraph/formats/bundled_models.h"
+#include "metagraph/pg/call.h"
+#include "metagraph/pg/lists.h"
+#include "metagraph/pg/session.h"
+#include "metagraph/pg/tracking_backlog.h"
+
+namespace metagraph::pg {
+namespace {
+
+using catalog::Session;
+
+std::optional<Guid> guid_of(Session& session, std::string_view type_name, std::string_view name) {
+  Arena arena;
+  graph::Workspace graph(session.store(), arena);
+  const json::Value unique = json::Object(arena).add("qualifiedName", name).value();
+  const graph::Record* found =
+      catalog::find_object(graph, session.types(), {{}, type_name, unique});
+  return found != nullptr ? std::optional(found->guid) : std::nullopt;
+}
+
+bool owns_schema(Oid schema) {
+#if PG_VERSION_NUM < 160000
+  return guarded([&] { return pg_namespace_ownercheck(schema, GetUserId()); });
+#else
+  return guarded([&] { return object_ownercheck(NamespaceRelationId, schema, GetUserId()); });
+#endif
+}
+
+// Returns its name as the server has it, which may be shorter.
+std::string require_trackable(const std::string& name) {
+  const Oid id = guarded([&] { return get_namespace_oid(name.c_str(), false); });
+  const bool is_tenants = guarded([&] { return get_relname_relid("fence", id); }) != InvalidOid &&
+                          name.starts_with("metagraph_");
+  if (is_tenants || name == "metagraph" || (name.starts_with("pg_") && name != "pg_catalog")) {
+    throw Error(Code::NotTrackable,
+                cat("schema ", in_quotes(name), " is internal, and cannot be tracked"));
+  }
+  if (!owns_schema(id)) {
+    throw Error(Code::AccessDenied,
+                cat("must be owner of schema ", in_quotes(name), " to track it"));
+  }
+  return guarded([&] { return get_namespace_name(id); });
+}
+
+void require_model(const std::string& tenant) {
+  bool has_model = false;
+  reading(tenant, [&](Session& session) {
+    has_model = session.types().find("pg_column_inheritance") != nullptr;
+  });
+  if (has_model) return;
+  with_session(tenant, Purpose::ChangeTypes, Level::Admin, [](Session& session) {
+    types::TypeDefs defs = formats::bundled_definitions(std::array{std::string("postgres")});
+    catalog::apply_change(session, types::import_types(session.types(), std::move(defs),
+                                                       catalog::author_of(session)));
+  });
+}
+
+void rename_database(const Tracked& before, const std::string& database) {
+  writing(before.tenant, [&](Session& session) {
+    if (const auto guid = guid_of(session, "pg_database", quoted_if_needed(before.database))) {
+      catalog::rename(session, *guid, quoted_if_needed(database));
+    }
+  });
+  guarded([&] {
+    ereport(NOTICE, errmsg("the entities of database \"%s\" are now named after \"%s\"",
+                           before.database.c_str(), database.c_str()));
+  });
+}
+
+std::set<Oid> relations_in(const std::string& schema) {
+  std::set<Oid> relations;
+  as_role(extension_owner(), [&] {
+    run_sql(
+        "SELECT oid FROM pg_class WHERE relnamespace = $1",
+        {{OIDOID, ObjectIdGetDatum(find_schema(schema))}},
+        [&](const Datum* values, const bool*) { relations.insert(DatumGetObjectId(values[0])); });
+  });
+  return relations;
+}
+
+// Returns the number of its tables and views.
+std::int64_t catalog_schema(const Tracked& tracked, const std::string& schema) {
+  // Those of other schemas may now link to these. The server's own have no recorded dependencies.
+  std::set<Oid> candidates = relations_using({NamespaceRelationId, find_schema(schema)});
+  if (schema == "pg_catalog") {
+    for (const std::string& each : tracked.schemas) candidates.merge(relations_in(each));
+  }
+  TrackedChange change{.fates = catalogued_relations(tracked, schema), .schemas = {schema}};
+  std::set<std::string> present;
+  for (const Oid id : candidates) {
+    const std::optional<ObjectName> name = tracked.name_of(DatabaseObject::relation(id));
+    if (!name || !name->part.empty()) continue;
+    change.relations.insert(id);
+    if (name->schema == schema) present.insert(name->qualified(tracked.database));
+  }
+  std::erase_if(change.fates, [&](const Fate& fate) { return present.contains(fate.name); });
+  apply(tracked, change);
+  return std::ssize(present);
+}
+
+}  // namespace
+
+METAGRAPH_FUNCTION(track_schema) {
+  const std::string tenant = call.tenant();
+  with_session(tenant, Purpose::KeepBooks, Level::Admin, [](Session&) {});
+  const std::string schema = require_trackable(std::string(call.bytes(0)));
+  require_model(tenant);
+
+  const Tracked before = tracked_by(tenant);
+  const std::string database = guarded([] { return get_database_name(MyDatabaseId); });
+  catch_up(tenant);
+  start_tracking(tenant, schema, database);
+  if (!before.schemas.empty() && before.database != database) rename_database(before, database);
+  catch_up(tenant);  // With the DDL that it has waited for.
+  call.set_result(catalog_schema(tracked_by(tenant), schema));
+}
+
+METAGRAPH_FUNCTION(untrack_schema) {
+  const std::string tenant = call.tenant();
+  const std::string schema(call.bytes(0));
+  // A superuser must be able to end the warnings about a tenant that is broken or gone.
+  if (!guarded(superuser)) open_tenant(tenant, Level::Admin, AccessShareLock);
+  if (!stop_tracking(tenant, schema)) {
+    throw Error(Code::NotTracked,
+                cat("tenant ", in_quotes(tenant), " does not track schema ", in_quotes(schema)));
+  }
+}
+
+METAGRAPH_FUNCTION(ref_relation) {
+  if (call.is_null(0)) return;
+  const Oid relation = DatumGetObjectId(call.datum(0));
+  reading(call.tenant(), [&](Session& session) {
+    const Tracked tracked = tracked_by(call.tenant());
+    ObjectName name = require_tracked(tracked, DatabaseObject::relation(relation));
+    if (!call.is_null(1)) {
+      name = {"pg_column", name.schema, name.relation, std::string(call.bytes(1))};
+    }
+    const std::string qualified = name.qualified(tracked.database);
+    const std::optional<Guid> guid = guid_of(session, name.type_name, qualified);
+    if (!guid) {
+      throw Error(Code::UniqueValueNotFound,
+                  cat(name.type_name, ' ', in_quotes(qualified), " does not exist"));
+    }
+    call.set_result(*guid);
+  });
+}
+
+METAGRAPH_FUNCTION(tracked_object) {
+  if (call.is_null(0)) return;
+  open_tenant(call.tenant(), Level::Read, AccessShareLock);
+  const Tracked tracked = tracked_by(call.tenant());
+  std::string text(call.bytes(0));
+  List* parts = NIL;
+  if (!guarded([&] { return SplitIdentifierString(text.data(), '.', &parts); })) return;
+  const auto part = items<char>(parts);
+  if (part.size() < 3 || part.size() > 4) return;
+  const Oid relation =
+      guarded([&] { return get_relname_relid(part[2], get_namespace_oid(part[1], true)); });
+  const int column = part.size() == 4 ? guarded([&] { return get_attnum(relation, part[3]); }) : 0;
+  const std::optional<ObjectName> name =
+      tracked.name_of(DatabaseObject::relation(relation, column));
+  if (!name || name->qualified(tracked.database) != call.bytes(0)) return;
+  call.add_row({Made{ObjectIdGetDatum(relation)},
+                column != 0 ? Field(std::string_view(name->part)) : Field()});
+}
+
+}  // namespace metagraph::pg

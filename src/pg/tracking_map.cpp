@@ -1,0 +1,179 @@
+#include "metagraph/pg/tracking_map.h"
+
+#include <array>
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/text.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/tenant.h"
+#include "metagraph/pg/transaction.h"
+
+namespace metagraph::pg {
+namespace {
+
+// The server itself locks only part 0 of a schema.
+constexpr uint16 kTrackingPart = 1;
+
+std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments) {
+  std::uint64_t count = 0;
+  as_role(extension_owner(), [&] { count = run_on_latest(sql, arguments); });
+  return count;
+}
+
+// Otherwise one caller might drop the triggers that another has just found to be there.
+void take_turn_with_triggers() {
+  guarded([] { LockDatabaseObject(EventTriggerRelationId, InvalidOid, 0, ExclusiveLock); });
+}
+
+// They are no members of the extension, which a restore would create before the data.
+void settle_triggers() {
+  const bool are_needed = !all_tracked().empty();
+  for (const char* event : {"ddl_command_start", "ddl_command_end"}) {
+    const std::string name = cat("metagraph_", event);
+    if (are_needed == (guarded([&] { return get_event_trigger_oid(name.c_str(), true); }) != 0)) {
+      continue;
+    }
+    as_role(extension_owner(), [&] {
+      run_sql(are_needed ? cat("CREATE EVENT TRIGGER ", name, " ON ", event,
+                               " EXECUTE FUNCTION metagraph.track_ddl(); ALTER EVENT TRIGGER ",
+                               name, " ENABLE ALWAYS")
+                         : cat("DROP EVENT TRIGGER ", name));
+    });
+  }
+}
+
+}  // namespace
+
+std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
+                            const RowHandler& on_row) {
+  static auto* const statements = new Statements;
+  Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
+  const std::uint64_t count = statements->run(sql, {}, {latest}, arguments, on_row);
+  guarded([&] {
+    UnregisterSnapshot(latest);
+    CommandCounterIncrement();
+  });
+  return count;
+}
+
+void scan_own_table(const char* name, const RowHandler& on_row) {
+  guarded([&] {
+    Relation table =
+        table_open(get_relname_relid(name, get_namespace_oid("metagraph", false)), AccessShareLock);
+    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, nullptr, 0, nullptr);
+    std::array<Datum, 3> values{};
+    std::array<bool, 3> nulls{};
+    while (HeapTuple row = systable_getnext(rows)) {
+      for (int i = 0; i < std::ssize(values); ++i) {
+        values[i] = heap_getattr(row, i + 1, RelationGetDescr(table), &nulls[i]);
+      }
+      on_row(values.data(), nulls.data());
+    }
+    systable_endscan(rows);
+    table_close(table, AccessShareLock);
+  });
+}
+
+std::optional<ObjectName> Tracked::name_of(const DatabaseObject& object) const {
+  std::optional<ObjectName> name = pg::name_of(object);
+  return name && covers(*name) ? name : std::nullopt;
+}
+
+ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object) {
+  const std::optional<ObjectName> name = name_of(object);
+  if (!name) {
+    const char* relation = guarded([&] { return get_rel_name(object.id); });
+    throw Error(Code::NotTracked,
+                cat("relation ", relation != nullptr ? in_quotes(relation) : cat(object.id),
+                    " is not a table, view or index"));
+  }
+  if (tracked.covers(*name)) return *name;
+  throw Error(Code::NotTracked,
+              cat("relation ", in_quotes(name->relation), " is in schema ", in_quotes(name->schema),
+                  ", which tenant ", in_quotes(tracked.tenant), " does not track"),
+              "An administrator can track it with metagraph.track_schema().");
+}
+
+std::vector<Tracked> all_tracked() {
+  std::vector<Tracked> all;
+  scan_own_table("tracking_map", [&](const Datum* values, const bool*) {
+    const std::string_view tenant = bytes_of(values[0]);
+    const std::string_view schema = bytes_of(values[1]);
+    const std::string_view database = bytes_of(values[2]);
+    auto place = std::ranges::lower_bound(all, tenant, std::less(), &Tracked::tenant);
+    if (place == all.end() || place->tenant != tenant) {
+      place = all.insert(place, {std::string(tenant), std::string(database)});
+    }
+    place->schemas.emplace(schema);
+  });
+  return all;
+}
+
+Tracked tracked_by(const std::string& tenant) {
+  for (Tracked& tracked : all_tracked()) {
+    if (tracked.tenant == tenant) return std::move(tracked);
+  }
+  return {tenant};
+}
+
+void start_tracking(const std::string& tenant, const std::string& schema,
+                    const std::string& database) {
+  take_turn_with_triggers();
+  guarded([&] {
+    const Oid id = get_namespace_oid(schema.c_str(), false);
+    LockDatabaseObject(NamespaceRelationId, id, 0, AccessShareLock);
+    LockDatabaseObject(NamespaceRelationId, id, kTrackingPart, ExclusiveLock);
+  });
+  run_as_owner(R"sql(
+    WITH renamed AS (
+      UPDATE metagraph.tracking_map SET database_name = $3 WHERE tenant = $1 AND database_name <> $3)
+    INSERT INTO metagraph.tracking_map SELECT $1, $2, $3
+    WHERE NOT EXISTS (SELECT FROM metagraph.tracking_map WHERE (tenant, schema_name) = ($1, $2)))sql",
+               {text_argument(tenant), text_argument(schema), text_argument(database)});
+  settle_triggers();
+}
+
+void keep_tracking_still(const std::set<std::string>& schemas) {
+  for (const std::string& schema : schemas) {
+    const Oid id = find_schema(schema);
+    if (id == InvalidOid) continue;
+    LOCKTAG tag;
+    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, NamespaceRelationId, id, kTrackingPart);
+    const auto lock = [&](bool gives_up) {
+      return guarded([&] { return LockAcquire(&tag, ShareLock, false, gives_up); });
+    };
+    if (lock(true) != LOCKACQUIRE_NOT_AVAIL) continue;
+    if (const auto failure = failure_of([&] { lock(false); })) {
+      warn(cat("track_schema() is at work on schema ", in_quotes(schema),
+               ", and may miss this command: ", *failure),
+           "Call it again afterwards.");
+    }
+  }
+}
+
+bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema) {
+  if (tracked_by(tenant).schemas.empty()) return false;
+  take_turn_with_triggers();
+  const std::uint64_t count = run_as_owner(
+      "DELETE FROM metagraph.tracking_map WHERE tenant = $1 AND ($2 OR schema_name = $3)",
+      {text_argument(tenant),
+       {BOOLOID, BoolGetDatum(!schema)},
+       text_argument(schema.value_or(""))});
+  if (tracked_by(tenant).schemas.empty()) {
+    run_as_owner("DELETE FROM metagraph.tracking_backlog WHERE tenant = $1",
+                 {text_argument(tenant)});
+  }
+  settle_triggers();
+  return count > 0;
+}
+
+void follow_renamed_schema(const std::string& from, const std::string& to) {
+  // The new name may be listed still, for a schema that was dropped.
+  run_as_owner(R"sql(
+    WITH old AS (DELETE FROM metagraph.tracking_map WHERE schema_name = $1 RETURNING *)
+    INSERT INTO metagraph.tracking_map SELECT tenant, $2, database_name FROM old
+    WHERE tenant NOT IN (SELECT tenant FROM metagraph.tracking_map WHERE schema_name = $2))sql",
+               {text_argument(from), text_argument(to)});
+}
+
+}  // namespace metagraph::pg
