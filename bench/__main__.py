@@ -14,6 +14,7 @@ from bench import (
     search,
     sizes,
     tags,
+    tracking,
     transfer,
     writers,
 )
@@ -33,6 +34,7 @@ MEASURES = {
     "gateway": gateway.measure,
     "transfer": transfer.measure,
     "hooks": hooks.measure,
+    "tracking": tracking.measure,
 }
 
 # Compiling would only slow the recursive query.

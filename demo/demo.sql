@@ -1,71 +1,35 @@
--- Catalogs this server's own pg_catalog and information_schema, and asks what depends on pg_class.
+-- The database catalogs itself: first a small shop, then the server's own pg_catalog.
 
 \set QUIET on
-CREATE EXTENSION metagraph;
-SELECT metagraph.create_tenant('default', models => '{rdbms}') \gset
-
-CREATE FUNCTION reference(type_name text, qualified_name text) RETURNS jsonb
-RETURN jsonb_build_object('typeName', type_name,
-                          'uniqueAttributes', jsonb_build_object('qualifiedName', qualified_name));
-
-CREATE VIEW system_relations AS
-SELECT c.oid, relname, relkind, nspname, nspname || '.' || relname AS qualified_name
-FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-WHERE nspname IN ('pg_catalog', 'information_schema') AND relkind IN ('r', 'v');
-
--- A document a row. The order does not matter: here each refers to one that comes later.
-CREATE VIEW system_documents (document) AS
--- A view's query is a process, from the relations that it reads to the view.
-SELECT jsonb_build_object(
-  'typeName', 'Process',
-  'attributes', jsonb_build_object(
-    'qualifiedName', 'query of ' || v.qualified_name, 'name', 'query of ' || v.relname,
-    'inputs', jsonb_agg(DISTINCT reference('rdbms_table', source.qualified_name)),
-    'outputs', jsonb_build_array(reference('rdbms_table', v.qualified_name))))
-FROM system_relations v
-JOIN pg_rewrite rule ON rule.ev_class = v.oid AND rule.ev_type = '1'
--- pg_depend leaves out the built-in tables, so read the range tables of the parsed query.
-CROSS JOIN regexp_matches(rule.ev_action, ':relid (\d+)', 'g') AS relid
-JOIN system_relations source ON source.oid = relid[1]::oid AND source.oid <> v.oid
-GROUP BY v.qualified_name, v.relname
-UNION ALL
-SELECT jsonb_build_object(
-  'typeName', 'rdbms_column',
-  'attributes', jsonb_build_object(
-    'qualifiedName', qualified_name || '.' || attname, 'name', attname,
-    'data_type', format_type(atttypid, atttypmod), 'isNullable', NOT attnotnull,
-    'table', reference('rdbms_table', qualified_name)))
-FROM system_relations r JOIN pg_attribute ON attrelid = r.oid AND attnum > 0
-UNION ALL
-SELECT jsonb_build_object(
-  'typeName', 'rdbms_table',
-  'attributes', jsonb_build_object(
-    'qualifiedName', qualified_name, 'name', relname,
-    'type', CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END,
-    'db', reference('rdbms_db', nspname)))
-FROM system_relations
-UNION ALL
-SELECT DISTINCT jsonb_build_object(
-  'typeName', 'rdbms_db',
-  'attributes', jsonb_build_object(
-    'qualifiedName', nspname, 'name', nspname, 'instance', reference('rdbms_instance', 'demo')))
-FROM system_relations
-UNION ALL
-SELECT '{"typeName": "rdbms_instance",
-         "attributes": {"qualifiedName": "demo", "name": "demo", "rdbms_type": "PostgreSQL"}}';
-
 \set ECHO queries
+CREATE EXTENSION metagraph;
+SELECT metagraph.create_tenant('default');
+SELECT metagraph.track_schema('public') AS relations;
+
+\echo '-- From here on, each command updates the catalog in its own transaction.'
+CREATE TABLE customer (id int PRIMARY KEY, email text, country text);
+CREATE TABLE sale (customer int REFERENCES customer, amount numeric);
+CREATE VIEW best_customers AS
+SELECT lower(email) AS contact, sum(amount) AS spent
+FROM customer JOIN sale ON customer = id WHERE country = 'NZ' GROUP BY 1;
+CREATE MATERIALIZED VIEW mailing AS SELECT 'mailto:' || contact AS link FROM best_customers;
+
 \echo
-SELECT metagraph.load('SELECT document FROM system_documents') -> 'created' AS entities;
+\echo '-- A tag on one column reaches the columns that are computed from it, whatever their names.'
+SELECT metagraph.create_types('{"classificationDefs": [{"name": "PII"}]}') IS NOT NULL AS created;
+SELECT metagraph.tag(metagraph.ref('customer'::regclass, 'email'), 'PII') AS tagged;
+ALTER VIEW best_customers RENAME contact TO address;
+SELECT relation, column_name, tag, is_direct
+FROM metagraph.tags JOIN metagraph.tracked_objects USING (guid) ORDER BY relation;
 
-SELECT type_name, count(*) FROM metagraph.entities GROUP BY 1 ORDER BY 2 DESC;
+\echo '-- A schema that is already there is catalogued at once.'
+SELECT metagraph.track_schema('pg_catalog') AS relations;
+SELECT type_name, qualified_name FROM metagraph.search('dead tup', 'pg_column', max_rows => 3);
 
-SELECT type_name, qualified_name FROM metagraph.search('dead tup', max_rows => 3);
-
-SELECT depth, qualified_name AS depends_on_pg_class
-FROM metagraph.downstream(metagraph.ref('rdbms_table', 'pg_catalog.pg_class'))
+SELECT depth, qualified_name AS made_from_rolname
+FROM metagraph.downstream(metagraph.ref('pg_authid'::regclass, 'rolname'))
 WHERE NOT is_process ORDER BY 1, 2;
 
 \pset tuples_only
 \pset format unaligned
-SELECT metagraph.render(metagraph.ref('rdbms_table', 'pg_catalog.pg_stat_user_tables'), 'text');
+SELECT metagraph.render(metagraph.ref('mailing'::regclass, 'link'), 'text');

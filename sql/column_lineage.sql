@@ -86,6 +86,8 @@ SELECT tag(ref('a'::regclass, 'x'), 'PII');
 SELECT pg_temp.short(qualified_name) FROM tags JOIN tracked_objects USING (guid, qualified_name) ORDER BY 1;
 CREATE OR REPLACE VIEW near AS SELECT m AS s, y, x FROM a, c;
 SELECT pg_temp.lineage_of('near');
+-- Copies that have lost their route stay until somebody removes them.
+SELECT count(*) FROM stranded_tags(remove => true);
 SELECT pg_temp.short(qualified_name) FROM tags JOIN tracked_objects USING (guid, qualified_name) ORDER BY 1;
 
 -- A table made by a query keeps its lineage while both ends last.

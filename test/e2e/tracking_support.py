@@ -10,8 +10,9 @@ from scripts.cluster import pg_config
 ENTITIES = """
 SELECT type_name, qualified_name, attributes FROM metagraph.entities WHERE status = 'ACTIVE'"""
 EDGES = """
+WITH active AS MATERIALIZED (SELECT guid FROM metagraph.entities WHERE status = 'ACTIVE')
 SELECT type_name, from_qualified_name, to_qualified_name FROM metagraph.relationships
-WHERE status = 'ACTIVE'"""
+WHERE status = 'ACTIVE' AND from_guid IN (TABLE active) AND to_guid IN (TABLE active)"""
 
 
 def contents(db, tenant):
@@ -26,7 +27,9 @@ def tracked_afresh(db, schemas):
     """What a new tenant gets by tracking these schemas now."""
     with db.transaction(force_rollback=True):
         db.execute("SELECT metagraph.create_tenant('afresh', 1, '{postgres}')")
-        db.execute("SELECT metagraph.track_schema(s, 'afresh') FROM unnest(%s::text[]) s", [schemas])
+        db.execute(
+            "SELECT metagraph.track_schema(s, 'afresh') FROM unnest(%s::text[]) s", [schemas]
+        )
         return contents(db, "afresh")
 
 
@@ -54,7 +57,12 @@ def warnings_of(connection):
 
 def run_files(cluster, database, *files):
     """Goes on after errors, as psql does. Returns its standard error."""
-    words = [Path(pg_config("--bindir"), "psql"), "-Xq", f"-vDBNAME={database}", "-vPGUSER=postgres"]
+    words = [
+        Path(pg_config("--bindir"), "psql"),
+        "-Xq",
+        f"-vDBNAME={database}",
+        "-vPGUSER=postgres",
+    ]
     return subprocess.run(
         [*words, *(f"--file={each}" for each in files), cluster.dsn(database)],
         capture_output=True,
