@@ -53,7 +53,8 @@ std::size_t Crawler::describe(const importing::DocumentSink& take) {
   send(formats::kDescribeSchemas, {name_, schemas_}, take);
   const Rows batches = source_.query(kBatches, {schemas_});
   for (const char* sql : {formats::kDescribeRelations, formats::kDescribeViewSources}) {
-    for (const std::vector<Text>& batch : batches.rows) send(sql, {name_, schemas_, batch[0]}, take);
+    for (const std::vector<Text>& batch : batches.rows)
+      send(sql, {name_, schemas_, batch[0]}, take);
   }
   std::size_t count = 0;
   for (const std::vector<Text>& batch : batches.rows) count += std::stoul(*batch[1]);
