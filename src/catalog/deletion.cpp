@@ -9,6 +9,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/glossary_deletion.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/versions.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -244,11 +245,7 @@ std::vector<VertexId> stored_among(Editor& editor, std::span<const Guid> guids) 
   return ids;
 }
 
-}  // namespace
-
-std::vector<Record> plan_delete(Editor& editor, std::span<const VertexId> ids) {
-  if (ids.empty()) return {};
-  const std::vector<const Record*> victims = Cascade(editor, false).from(ids);
+std::vector<Record> delete_victims(Editor& editor, std::span<const Record* const> victims) {
   check_inverses(editor, victims);
   GlossaryDeletion glossary(editor, victims);
   editor.load_unique_values(victims);
@@ -259,6 +256,34 @@ std::vector<Record> plan_delete(Editor& editor, std::span<const VertexId> ids) {
   }
   glossary.finish();
   return before;
+}
+
+}  // namespace
+
+std::vector<Record> plan_delete(Editor& editor, std::span<const VertexId> ids) {
+  if (ids.empty()) return {};
+  return delete_victims(editor, Cascade(editor, false).from(ids));
+}
+
+std::vector<Record> plan_delete_only(Editor& editor, std::span<const VertexId> ids) {
+  editor.graph().load_records(ids);
+  std::vector<const Record*> victims;
+  std::vector<EdgeQuery> queries;
+  for (const VertexId& id : ids) {
+    const Record* victim = victims.emplace_back(&editor.graph().record(id));
+    queries.push_back({.vertex = id});
+    if (editor.type_of(*victim).internal) queries.push_back({.vertex = id, .deleted = true});
+  }
+  editor.graph().load_edges(queries);
+  return delete_victims(editor, victims);
+}
+
+Mutations delete_entity(Session& session, const Guid& guid,
+                        std::optional<std::int64_t> expected_version, Arena& arena) {
+  return write(session, arena, [&](Editor& editor) {
+    if (expected_version) check_version(editor, editor.require(guid), expected_version);
+    return Mutations{.deleted = plan_delete(editor, stored_among(editor, {&guid, 1}))};
+  });
 }
 
 Mutations delete_entities(Session& session, std::span<const Guid> guids, Arena& arena) {

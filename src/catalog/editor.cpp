@@ -7,6 +7,7 @@
 #include "metagraph/catalog/events.h"
 #include "metagraph/catalog/propagation.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/versions.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/value_json.h"
@@ -129,6 +130,7 @@ std::vector<LinkedEdge> Editor::edges_of(const Record& holder, const types::Attr
 }
 
 bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
+  if (origin == graph::Origin::Entities) count_versions(graph_);
   propagate(*this);
   graph::WriteSet writes(arena());
   const std::vector<graph::Touch> touches = graph_.collect(writes);
@@ -160,6 +162,7 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
       writes.renumber_claims(store, change = session_.next_change());
     writes.write(store, change, std::move(logged));
     session_.directory().apply(directory);
+    change_ = change;
     return true;
   });
 }

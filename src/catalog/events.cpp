@@ -61,6 +61,7 @@ bool differs_only_in(std::initializer_list<graph::Symbol> fields, const Record& 
   Record patched = before;
   patched.extras = extras;
   patched.updated = after.updated;
+  patched.version = after.version;
   return patched == after;
 }
 

@@ -8,6 +8,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/base/words.h"
 #include "metagraph/catalog/census.h"
+#include "metagraph/catalog/provenance.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/values.h"
 
@@ -63,6 +64,7 @@ void add_keys(std::vector<Word>& words, const types::Type& type, const graph::Re
     if (!value.empty()) words.push_back({0, arena.copy(value_key(attribute.symbol, value))});
   }
   if (record.extras.empty()) return;
+  for (const std::string& key : provenance_keys(record)) words.push_back({0, arena.copy(key)});
   for_each_business_metadata(type, record, [&](std::string_view, const BusinessValues& values) {
     for (const auto& [attribute, value] : values) {
       if (is_indexed(*attribute)) words.push_back({0, arena.copy(business_key(*attribute, value))});

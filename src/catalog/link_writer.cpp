@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/document_tags.h"
+#include "metagraph/catalog/provenance.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/guids.h"
 
@@ -223,7 +224,8 @@ void LinkWriter::add_needs(const LinkValue& value, Needs& needs) {
   };
 
   Existing existing(editor_.edges_of(*value.holder, *value.attribute));
-  for (const Wish& wish : wishes_of(value)) {
+  const std::vector<Wish> wishes = wishes_of(value);
+  for (const Wish& wish : wishes) {
     const std::optional<LinkedEdge> found = existing.take(wish);
     if (wish.guid && (!found || found->edge->guid != wish.guid))
       needs.edge_guids.push_back(*wish.guid);
@@ -231,15 +233,36 @@ void LinkWriter::add_needs(const LinkValue& value, Needs& needs) {
     const types::Type& far_type = editor_.type_of(*wish.far);
     need_far_side(far_attribute(*wish.link, far_type), *wish.far, false);
     need_far_side(inverse_attribute(*value.attribute, *wish.link, far_type), *wish.far, true);
-    if (is_import_ || wish.far->deleted || value.holder->deleted) {
+    if (is_import_ || value.is_synced || wish.far->deleted || value.holder->deleted) {
       for (const Lane& lane : both_ways(wish.lane())) {
         needs.edges.push_back(between(lane, holder, wish.far->id, true));
       }
     }
   }
-  for (const LinkedEdge& leaving : existing.rest()) {
+  for (const LinkedEdge& leaving : displaced(value, wishes, existing)) {
     needs.departures.push_back({value.holder, value.attribute, leaving});
   }
+}
+
+// The edges that no wish has taken, and that do not stay beside the new ones.
+std::vector<LinkedEdge> LinkWriter::displaced(const LinkValue& value, std::span<const Wish> wishes,
+                                              const Existing& existing) {
+  std::vector<LinkedEdge> rest = existing.rest();
+  if (value.is_synced && wishes.empty()) return {};
+  if (rest.empty() || is_single(*value.attribute) || !(value.appends || value.is_synced))
+    return rest;
+  std::unordered_set<Bytes> keys_sent;
+  std::unordered_set<VertexId> targets_synced;
+  for (const Wish& wish : wishes) {
+    if (value.attribute->type->kind == types::Kind::Map) keys_sent.insert(wish.slot);
+    if (value.is_synced) targets_synced.insert(wish.far->id);
+  }
+  // A claim names just the target, so no sweep would remove a repeat or a former key of it.
+  std::erase_if(rest, [&](const LinkedEdge& other) {
+    return !keys_sent.contains(other.edge->slot) &&
+           !(targets_synced.contains(other.far()) && note_on(*other.edge) == EdgeNote::Made);
+  });
+  return rest;
 }
 
 void LinkWriter::write(const LinkValue& value) {
@@ -255,15 +278,10 @@ void LinkWriter::write(const LinkValue& value) {
 
   // Atlas lets a single end have several edges, and exports just one of them from that end.
   const bool keeps_others = is_import_ && single && !found.empty() && found[0];
-  std::unordered_set<Bytes> keys_sent;
-  if (value.appends && attribute.type->kind == types::Kind::Map) {
-    for (const Wish& wish : wishes) keys_sent.insert(wish.slot);
-  }
-  for (const LinkedEdge& other : keeps_others ? std::vector<LinkedEdge>() : existing.rest()) {
+  for (const LinkedEdge& other :
+       keeps_others ? std::vector<LinkedEdge>() : displaced(value, wishes, existing)) {
     checkpoint();
-    if (single || !value.appends || keys_sent.contains(other.edge->slot)) {
-      disconnect(*value.holder, attribute, other);
-    }
+    disconnect(*value.holder, attribute, other);
   }
 
   // What is appended to a list goes after the elements that it has, which keep their places.
@@ -300,7 +318,9 @@ LinkedEdge LinkWriter::fulfil(const LinkValue& value, const Wish& wish) {
                   *wish.far, wish.slot);
   }
   if (!linked && (is_import_ || edge.deleted)) linked = former_edge(holder, wish);
+  if (!linked && value.is_synced) linked = resync(holder, wish);
   if (!linked) {
+    if (value.is_synced) set_note(edge, EdgeNote::Made, editor_.arena());
     const bool keeps_guid = wish.guid && graph_.relationship(*wish.guid) == nullptr;
     edge.guid = keeps_guid ? *wish.guid : graph_.new_edge_guid(edge.from, edge.to);
     edge.attributes = sent_attributes(wish, {}, true);
@@ -330,6 +350,17 @@ std::optional<LinkedEdge> LinkWriter::former_edge(const Record& holder, const Wi
     }
   }
   return std::nullopt;
+}
+
+// Takes up an edge that a sync made and that was deleted, so that it is not listed twice.
+std::optional<LinkedEdge> LinkWriter::resync(const Record& holder, const Wish& wish) {
+  const std::optional<LinkedEdge> former = former_edge(holder, wish);
+  if (!former || note_on(*former->edge) != EdgeNote::Made) return std::nullopt;
+  Edge resumed = *former->edge;
+  resumed.attributes = sent_attributes(wish, resumed.attributes, false);
+  resumed.updated = editor_.stamp();
+  graph_.update_edge(*former->edge, resumed);
+  return former;
 }
 
 Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {

@@ -11,8 +11,10 @@
 #include "metagraph/base/hash.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/link_writer.h"
+#include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/graph/cells.h"
+#include "metagraph/graph/series.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/graph/vertex_numbers.h"
 
@@ -69,7 +71,10 @@ class Promises {
 class Loader {
  public:
   Loader(LoadSource& source, const LoadOptions& options, Omissions& omissions)
-      : source_(source), options_(options), omissions_(omissions) {}
+      : source_(source),
+        options_(options),
+        omissions_(omissions),
+        series_(options.series != nullptr ? *options.series : own_series_) {}
 
   LoadReport run() && {
     if (options_.keep_guids) {
@@ -248,6 +253,8 @@ class Loader {
         return true;
       } else if (editor.commit(options_.keep_guids ? graph::Origin::Import
                                                    : graph::Origin::Entities)) {
+        series_.add(session.store(), editor.change());
+        if (options_.sync != nullptr) options_.sync->settle_plan(plan);
         count(candidates, plan, pass);
         if (options_.watch) note_entities(editor, plan, candidates, pass);
         if (pass != Pass::Entities) return true;
@@ -266,6 +273,7 @@ class Loader {
     UpsertOptions options{options_.keep_guids, WhenMissing::Skip};
     if (pass == Pass::Complete) options.replay = &renames_;
     options.waits_for_names = waits_for_names_;
+    options.sync = options_.sync;
     if (options_.keep_guids) return options;
     if (pass == Pass::Complete) {
       // The target was there when the row was first written, and a later row has dropped it.
@@ -378,6 +386,8 @@ class Loader {
   LoadSource& source_;
   LoadOptions options_;
   Omissions& omissions_;
+  graph::Series own_series_;
+  graph::Series& series_;
   LoadReport report_;
   LoadStep step_;
   std::span<const Row> batch_;

@@ -184,6 +184,7 @@ class Propagator {
 
   // As in Atlas, lineage that is deleted leaves its copies behind.
   bool takes_copies(const EdgeChange& change, const Holding& far) {
+    if (editor_.takes_back_copies()) return true;
     if (change.after != nullptr && !change.after->deleted) return true;
     if (editor_.types().symbols().name(change.before->relationship) == kTermAssignment &&
         !editor_.bystanders().record(far.holder).deleted) {

@@ -8,6 +8,8 @@
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/tag_values.h"
+#include "metagraph/catalog/versions.h"
+#include "metagraph/graph/series.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -22,12 +24,14 @@ using graph::VertexId;
 constexpr std::size_t kEntitiesPerBatch = 10'000;
 
 template <typename Plan>
-std::int64_t write_tags(Session& session, Plan plan) {
+std::int64_t write_tags(Session& session, graph::Series& series, Plan plan) {
   for (;;) {
     Arena arena;
     Editor editor(session, arena);
     plan(editor);
-    if (editor.commit(graph::Origin::Entities)) return editor.tags_changed();
+    if (!editor.commit(graph::Origin::Entities)) continue;
+    series.add(session.store(), editor.change());
+    return editor.tags_changed();
   }
 }
 
@@ -41,10 +45,11 @@ std::int64_t write_batches(Session& session, std::span<const Guid> guids, Plan p
   });
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   std::int64_t count = 0;
+  graph::Series series;
   for (std::span<const Guid> rest = sorted; !rest.empty();) {
     const std::span<const Guid> batch = rest.first(std::min(rest.size(), kEntitiesPerBatch));
     rest = rest.subspan(batch.size());
-    count += write_tags(session, [&](Editor& editor) {
+    count += write_tags(session, series, [&](Editor& editor) {
       editor.graph().load_guids(batch);
       std::vector<const Record*> records;
       for (const Guid& guid : batch) records.push_back(&editor.require(guid));
@@ -64,9 +69,7 @@ void edit_each(Editor& editor, std::span<const Record* const> records, Edit edit
     } catch (const Error& error) {
       throw error.within(describe(editor.type_of(*record), *record));
     }
-    Record stamped = *record;
-    stamped.updated = editor.stamp();
-    editor.graph().update(stamped);
+    touch(editor, *record);
   }
 }
 
@@ -214,7 +217,8 @@ std::int64_t untag_entities(Session& session, std::span<const Guid> guids, std::
 
 std::int64_t set_block(Session& session, const Guid& at, std::string_view name,
                        std::optional<Guid> source, bool blocked) {
-  return write_tags(session, [&](Editor& editor) {
+  graph::Series series;
+  return write_tags(session, series, [&](Editor& editor) {
     const Place place = place_of(editor.graph(), at);
     std::vector<Block> blocks = graph::blocks_in(place.extras());
     // A block outlives even its type, and can still be lifted then.

@@ -12,7 +12,9 @@
 #include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/link_writer.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/upsert.h"
+#include "metagraph/catalog/versions.h"
 #include "metagraph/graph/values.h"
 
 namespace metagraph::catalog {
@@ -43,6 +45,7 @@ class UpsertPlanner {
       : editor_(editor),
         graph_(editor.graph()),
         arena_(editor.arena()),
+        requests_(requests),
         options_(options),
         omissions_(omissions),
         links_(editor, options.is_import, omissions.attributes),
@@ -58,6 +61,7 @@ class UpsertPlanner {
 
   UpsertPlan plan() && {
     load();
+    if (options_.sync != nullptr) options_.sync->begin_plan(editor_, requests_);
     // References are tried before any name changes, and again once all the entities exist.
     const bool accepted = for_each(&UpsertPlanner::resolve) && for_each(&UpsertPlanner::identify) &&
                           for_each(&UpsertPlanner::resolve_finally) &&
@@ -192,6 +196,7 @@ class UpsertPlanner {
       work.record = holder_at(place_of(work), item.name,
                               options_.is_import ? Subtypes::Excluded : Subtypes::Included);
     }
+    if (options_.replay == nullptr) check_expectation(work);
     if (work.record == nullptr) {
       if (guid && !options_.is_import) {
         throw Error(Code::ReferenceNotFound, cat("no entity has the guid ", guid->to_string()),
@@ -218,6 +223,17 @@ class UpsertPlanner {
       record.guid = *item.guid;
     }
     save(work, record);
+  }
+
+  static void check_expectation(const Work& work) {
+    const std::optional<std::int64_t>& expected = work.item.input->expected_version;
+    if (!expected) return;
+    if (work.record == nullptr) {
+      throw Error(Code::VersionConflict,
+                  cat("it is expected at version ", *expected, ", but does not exist"),
+                  "It may have been deleted or renamed.");
+    }
+    if (work.record->version != expected) throw version_conflict(*work.record, *expected);
   }
 
   Bytes with_values(Bytes fields, std::span<const UniqueValue> values) {
@@ -254,8 +270,10 @@ class UpsertPlanner {
       plan_.renames.add(place_of(work), graph::unique_key(attribute->symbol, before, arena_),
                         record);
     }
+    if (work.effect == Effect::Unchanged && !same_but_for_provenance(record, *work.record)) {
+      work.effect = Effect::Updated;
+    }
     editor_.save(record);
-    if (work.effect == Effect::Unchanged) work.effect = Effect::Updated;
   }
 
   void resolve(Work& work) {
@@ -345,6 +363,10 @@ class UpsertPlanner {
       record.extras = with_imported_blocks(editor_, record.extras, input.system.tag_blocks);
     }
     if (is_import) defer_later_stamp(work, record);
+    if (options_.sync != nullptr) {
+      options_.sync->merge(editor_, work.item, work.targets, *work.record, is_new, record);
+      if (options_.sync->has_revived(record.id)) work.effect = Effect::Updated;
+    }
     note_soft_children(*work.record, record);
     save(work, record);
 
@@ -390,8 +412,9 @@ class UpsertPlanner {
            return graph::InlineReference{target->guid, target->type};
          },
          .ignored = &omissions_.attributes});
-    return arena_.copy(
-        encoder.fields(work.item.type(), work.item.attributes, work.record->attributes, is_new));
+    // A sync merges what is sent with what is stored by rules of its own.
+    const Bytes stored = options_.sync != nullptr ? Bytes() : work.record->attributes;
+    return arena_.copy(encoder.fields(work.item.type(), work.item.attributes, stored, is_new));
   }
 
   std::unordered_set<Guid> soft_children(const Record& owner) const {
@@ -498,10 +521,12 @@ class UpsertPlanner {
         *editor_.type_of(*work.record).attribute(sent.attribute->name());
     const bool appends = attribute.always_appends ||
                          (work.item.input->partial && attribute.appends_on_partial_update);
-    return {work.record, &attribute,
+    return {work.record,
+            &attribute,
             std::span(work.item.references).subspan(sent.first_reference, sent.reference_count),
             std::span(work.targets).subspan(sent.first_reference, sent.reference_count),
-            appends && !options_.is_import};
+            appends && !options_.is_import,
+            options_.sync != nullptr};
   }
 
   bool write_links() {
@@ -553,13 +578,14 @@ class UpsertPlanner {
       }
       plan_.mutations.partial |= work.item.input->partial;
     }
-    plan_.mutations.deleted = plan_delete(editor_, orphans());
+    if (options_.sync == nullptr) plan_.mutations.deleted = plan_delete(editor_, orphans());
     list_mutations();
   }
 
   void stamp(const Work& work) {
     graph_.require_lock(work.record->id, kcv::LockMode::Edit);
-    if (options_.is_import && work.item.input->system.update_time) return;
+    if (!options_.is_import) return touch(editor_, *work.record);
+    if (work.item.input->system.update_time) return;
     Record record = *work.record;
     record.updated = editor_.stamp();
     graph_.update(record);
@@ -590,6 +616,7 @@ class UpsertPlanner {
   Editor& editor_;
   graph::Workspace& graph_;
   Arena& arena_;
+  std::span<const Request> requests_;
   const UpsertOptions& options_;
   Omissions& omissions_;
   LinkWriter links_;

@@ -22,6 +22,7 @@ constexpr auto kKnownKeys = std::to_array<std::string_view>({"typeName",
                                                              "guid",
                                                              "relationshipAttributes",
                                                              "version",
+                                                             "expectedVersion",
                                                              "status",
                                                              "createTime",
                                                              "updateTime",
@@ -88,6 +89,7 @@ EntityInput read_entity(json::Value entity, bool needs_type) {
     input.business_attributes = object_in(entity, "businessAttributes");
     input.tags = read_tags(array_in(entity, "classifications"));
     input.version = integer_in(entity, "version").value_or(0);
+    input.expected_version = integer_in(entity, "expectedVersion");
     input.system = read_system_fields(entity);
     if (needs_type && input.type_name.empty()) {
       throw Error(Code::UnknownEntityType, R"(it has no "typeName")");

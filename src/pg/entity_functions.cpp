@@ -93,6 +93,16 @@ METAGRAPH_FUNCTION(patch) {
   });
 }
 
+METAGRAPH_FUNCTION(patch_at_version) {
+  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+    catalog::Document patch = formats::read_patch(call.json(1));
+    if (!call.is_null(2) && !patch.entities.empty()) {
+      patch.entities.front().expected_version = call.bigint(2);
+    }
+    return catalog::patch(session, call.guid(0), std::move(patch), omissions, call.arena());
+  });
+}
+
 METAGRAPH_FUNCTION(set_attribute) {
   mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
     Arena& arena = call.arena();
@@ -108,6 +118,13 @@ METAGRAPH_FUNCTION(set_attribute) {
 METAGRAPH_FUNCTION(delete) {
   mutate(call, Level::Write, [&](Session& session, Omissions&) {
     return catalog::delete_entities(session, call.guids(0), call.arena());
+  });
+}
+
+METAGRAPH_FUNCTION(delete_at_version) {
+  mutate(call, Level::Write, [&](Session& session, Omissions&) {
+    return catalog::delete_entity(session, call.guid(0), call.optional(&Call::bigint, 1),
+                                  call.arena());
   });
 }
 

@@ -57,6 +57,8 @@ struct EntityInput {
   std::string_view target_name;
   /// Its own or its document's, for a warning.
   std::vector<std::string_view> misspelt_keys;
+  /// The entity must exist and be at this version.
+  std::optional<std::int64_t> expected_version;
 };
 
 /// Temporary guids mean something only within one document.

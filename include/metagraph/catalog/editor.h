@@ -63,12 +63,18 @@ class Editor {
     link_actions_.others[end] = action;
   }
 
+  /// Makes a deleted edge take along the copies of tags that came over it, which usually stay.
+  void take_back_copies() { takes_back_copies_ = true; }
+  bool takes_back_copies() const { return takes_back_copies_; }
+
   /// Propagates tags, locks, checks what the plan read, and writes it with its directory and log.
   /// False means that another writer got in the way, and that a new plan is needed.
   bool commit(graph::Origin origin) { return commit(origin, directory_changes(graph_, types_)); }
   bool commit(graph::Origin origin, const DirectoryChanges& directory);
   /// After commit(): how many tags and copies that users see have come, changed or gone.
   std::int64_t tags_changed() const { return tags_changed_; }
+  /// After commit(): none if there was nothing to write.
+  std::optional<kcv::ChangeId> change() const { return change_; }
 
  private:
   void index(const graph::Record* before, const graph::Record* after);
@@ -82,6 +88,8 @@ class Editor {
   Bystanders bystanders_;
   std::int64_t tags_changed_ = 0;
   LinkActions link_actions_;
+  bool takes_back_copies_ = false;
+  std::optional<kcv::ChangeId> change_;
 };
 
 /// Makes plans with `plan(Editor&)` until one commits, and returns that one's result.

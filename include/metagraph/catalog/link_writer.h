@@ -21,6 +21,9 @@ struct LinkValue {
   std::span<const Reference> references;
   std::span<const graph::Record* const> targets;  ///< One for each; nullptr skips it.
   bool appends = false;
+  /// Edges to other targets stay, unless a single end or a map's key needs their place. New ones
+  /// are noted as a sync's.
+  bool is_synced = false;
 };
 
 /// The link of `attribute` that a reference to a `target_type` would use. Throws if none fits.
@@ -39,7 +42,10 @@ class LinkWriter {
   /// Fetches in a few batches what write() needs for these values.
   void load(std::span<const LinkValue> values);
   void write(const LinkValue& value);
-  /// After the last write(), and before the functions below.
+  /// Drops one active edge of the attribute, and its inverse.
+  void disconnect(const graph::Record& holder, const types::Attribute& attribute,
+                  const LinkedEdge& linked);
+  /// After the last write() or disconnect(), and before the functions below.
   void finish();
 
   /// Whether the plan has changed any edge of the attribute, from either end.
@@ -72,6 +78,9 @@ class LinkWriter {
   std::vector<Wish> wishes_of(const LinkValue& value) const;
   void add_needs(const LinkValue& value, Needs& needs);
   void load_departures(std::span<const Departure> departures);
+  static std::vector<LinkedEdge> displaced(const LinkValue& value, std::span<const Wish> wishes,
+                                           const Existing& existing);
+  std::optional<LinkedEdge> resync(const graph::Record& holder, const Wish& wish);
   LinkedEdge fulfil(const LinkValue& value, const Wish& wish);
   graph::Edge new_edge(const graph::Record& holder, const types::Link& link,
                        const graph::Record& far);
@@ -84,8 +93,6 @@ class LinkWriter {
                       const LinkedEdge& added);
   void add_inverse(const graph::Record& far, const types::Attribute& inverse,
                    const graph::Record& holder);
-  void disconnect(const graph::Record& holder, const types::Attribute& attribute,
-                  const LinkedEdge& linked);
   const graph::Edge& add(const graph::Edge& edge);
   void drop(const graph::Edge& edge);
   void set_deleted(const graph::Edge& edge, bool deleted);

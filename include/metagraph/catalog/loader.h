@@ -19,7 +19,13 @@
 #include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/session.h"
 
+namespace metagraph::graph {
+class Series;
+}  // namespace metagraph::graph
+
 namespace metagraph::catalog {
+
+class SyncMerge;
 
 struct Row {
   std::int64_t number = 0;  ///< From 1.
@@ -74,6 +80,10 @@ struct LoadOptions {
   bool report_errors = false;
   /// With `keep_guids`, it is called after each batch, while no session is open.
   std::function<void(const LoadStep&)> watch;
+  /// Makes it the first half of a sync.
+  SyncMerge* sync = nullptr;
+  /// Takes its changes, if the call has others besides.
+  graph::Series* series = nullptr;
 };
 
 constexpr std::size_t kMaxReportedRows = 10000;

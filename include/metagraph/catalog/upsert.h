@@ -14,6 +14,8 @@
 
 namespace metagraph::catalog {
 
+class SyncMerge;
+
 /// What to do about a reference to an entity that is neither stored nor in the request.
 enum class WhenMissing : std::uint8_t {
   Fail,
@@ -35,6 +37,8 @@ struct UpsertOptions {
   /// In an import: an entity whose name belongs to one with another guid is rejected with
   /// Code::EntityExists, and does not take that one over. Every such rejection is listed.
   bool waits_for_names = false;
+  /// Follows the rules of a sync, under which no entity is deleted and references are only added.
+  SyncMerge* sync = nullptr;
 };
 
 /// What became of one item.
