@@ -1,5 +1,5 @@
 
--- Syncs, and writes that name a version
+-- Syncs, reverts, and writes that name a version
 
 CREATE FUNCTION sync(query text, source text, scope text DEFAULT NULL,
                      max_delete_pct double precision DEFAULT 10, tenant text DEFAULT NULL)
@@ -11,6 +11,11 @@ CREATE FUNCTION sources_of(guid uuid, tenant text DEFAULT NULL)
 RETURNS TABLE (source text, scope text)
 LANGUAGE c STABLE ROWS 1 AS 'MODULE_PATHNAME', 'metagraph_sources_of';
 COMMENT ON FUNCTION sources_of IS 'The sources and scopes whose syncs send an entity.';
+
+CREATE FUNCTION revert(change_id bigint, tenant text DEFAULT NULL)
+RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_revert';
+COMMENT ON FUNCTION revert IS
+  'Undoes the call that made a change, as a new change. What was edited since stays, and is listed.';
 
 CREATE FUNCTION patch(guid uuid, changes jsonb, expected_version bigint, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_patch_at_version';

@@ -1,0 +1,108 @@
+#include "metagraph/catalog/revert.h"
+
+#include <algorithm>
+
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/undo_plan.h"
+#include "metagraph/graph/numbering.h"
+#include "metagraph/graph/series.h"
+
+namespace metagraph::catalog {
+namespace {
+
+using kcv::ChangeId;
+
+[[noreturn]] void throw_missing(kcv::Store& store, ChangeId id, bool once_existed) {
+  const std::vector<ChangeId> oldest = graph::list_changes(store, 0, 1);
+  if (once_existed || (id > 0 && graph::read_bounds(store).dropped.position > 0 &&
+                       (oldest.empty() || id < oldest.front()))) {
+    throw Error(
+        Code::HistoryDropped, "retention has dropped it",
+        "The column dropped_until of metagraph.maintenance says how far back the log goes.");
+  }
+  throw Error(Code::ChangeNotFound, "there is no such change",
+              "metagraph.history() and metagraph.changes() show the ids of committed changes.");
+}
+
+void check_revertible(const graph::LoggedChange& change) {
+  if (change.origin == graph::Origin::Types) {
+    throw Error(Code::NotRevertible, "it changed types",
+                "metagraph.changes() shows the definitions that they had.");
+  }
+  if (change.origin == graph::Origin::Raw) {
+    throw Error(Code::NotRevertible, "it was a raw write, which keeps no old values");
+  }
+  if (std::ranges::count(change.events, graph::Action::Purged, &graph::Event::action) > 0) {
+    throw Error(Code::NotRevertible, change.origin == graph::Origin::Import
+                                         ? "it gave an entity another guid"
+                                         : "it purged entities, which is for good");
+  }
+}
+
+// The changes of the call, in runs that each fit a plan.
+std::vector<std::vector<ChangeId>> runs_of(kcv::Store& store, ChangeId id,
+                                           std::size_t most_events) {
+  std::vector<std::vector<ChangeId>> runs;
+  std::size_t events = 0;
+  for (const ChangeId member : graph::series_of(store, id)) {
+    Arena arena;
+    const auto change = graph::find_change(store, member, graph::ChangeParts::Events, arena);
+    if (!change) throw_missing(store, member, member != id);
+    check_revertible(*change);
+    if (runs.empty() || events + change->events.size() > most_events) {
+      runs.emplace_back();
+      events = 0;
+    }
+    runs.back().push_back(member);
+    events += change->events.size();
+  }
+  return runs;
+}
+
+void add_up(Undone& total, Undone part) {
+  total.deleted += part.deleted;
+  total.restored += part.restored;
+  total.updated += part.updated;
+  total.edges += part.edges;
+  total.tags += part.tags;
+  total.conflict_count += part.conflict_count - std::ssize(part.conflicts);
+  for (Conflict& conflict : part.conflicts) total.add(std::move(conflict));
+}
+
+RevertReport undo_runs(Session& session, std::span<const std::vector<ChangeId>> runs) {
+  RevertReport report;
+  graph::Series series;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    Arena past;
+    const Effects effects = read_effects(session.store(), *run, past);
+    for (;;) {
+      Arena arena;
+      Editor editor(session, arena);
+      Undone undone = plan_undo(editor, effects);
+      if (!editor.commit(graph::Origin::Entities)) continue;
+      series.add(session.store(), editor.change());
+      add_up(report, std::move(undone));
+      break;
+    }
+  }
+  report.change = series.first();
+  return report;
+}
+
+}  // namespace
+
+void Undone::add(Conflict conflict) {
+  ++conflict_count;
+  if (conflicts.size() < kMaxReportedConflicts) conflicts.push_back(std::move(conflict));
+}
+
+RevertReport revert(Session& session, ChangeId id, std::size_t events_per_plan) {
+  try {
+    return undo_runs(session, runs_of(session.store(), id, events_per_plan));
+  } catch (const Error& error) {
+    if (ends_the_call(error)) throw;
+    throw error.within(cat("cannot revert change ", id));
+  }
+}
+
+}  // namespace metagraph::catalog
