@@ -1,0 +1,81 @@
+// Writes the entities and edges that events report, and leaves alone what others have added.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "metagraph/catalog/editor.h"
+#include "metagraph/catalog/mutations.h"
+
+namespace metagraph::catalog::openlineage {
+
+/// The types of models/openlineage.json.
+struct Model {
+  /// Throws Code::ModelMissing.
+  explicit Model(const types::Registry& types);
+
+  const types::Type& dataset;
+  const types::Type& field;
+  const types::Type& job;
+  const types::Type& column_lineage;
+};
+
+using Records = std::vector<const graph::Record*>;
+using RecordsByName = std::map<std::string_view, const graph::Record*>;
+
+class Writer {
+ public:
+  explicit Writer(Editor& editor) : editor_(editor), model_(editor.types()) {}
+
+  Editor& editor() const { return editor_; }
+  const Model& model() const { return model_; }
+
+  /// Fetches in two batches what named() and put() need for these qualified names.
+  void load_names(const types::Type& type, std::span<const std::string_view> names);
+  /// The active entity of `type` or a subtype with this qualified name, or nullptr.
+  const graph::Record* named(const types::Type& type, std::string_view name);
+  /// A string attribute. Empty if it is not set.
+  std::string_view text(const graph::Record& record, std::string_view attribute) const;
+  /// The far ends of an attribute's active edges, or of its deleted ones.
+  Records linked(const graph::Record& holder, std::string_view attribute, bool deleted = false);
+  /// The active entities that `owner` has in `attribute`, by their attribute `key`.
+  RecordsByName parts(const graph::Record& owner, std::string_view attribute, std::string_view key);
+  /// The entities that `owner` is to have under the `wanted` keys, as far as they exist: active
+  /// ones, or else those deleted last. It retires the other active ones.
+  RecordsByName keep_parts(const graph::Record& owner, std::string_view attribute,
+                           std::string_view key, const std::set<std::string_view>& wanted);
+
+  /// Gives `stored`, or else a new entity, the attributes. A deleted one comes back, with the edges
+  /// that others had made. Another that has the qualified name is merged into it by finish(),
+  /// unless that one is renamed or retired by then.
+  const graph::Record& put(const types::Type& type, const graph::Record* stored,
+                           json::Value attributes);
+  enum class Others : bool { Stay, Go };
+  /// Adds the edges to `targets` that are missing. Only others that events made can go.
+  void link(const graph::Record& holder, std::string_view attribute, const Records& targets,
+            Others others);
+  /// Moves what others have added to `from` over to `to`, as far as it fits there.
+  void hand_over(const graph::Record& from, const graph::Record& to);
+  /// finish() deletes it.
+  void retire(const graph::Record& record) { retired_.insert(record.id); }
+
+  Mutations finish();
+
+ private:
+  struct Displaced {
+    const graph::Record* holder;
+    const graph::Record* successor;
+  };
+
+  const types::Attribute& attribute_of(const graph::Record& record, std::string_view name) const;
+  void save(graph::Record record);
+
+  Editor& editor_;
+  Model model_;
+  std::set<graph::VertexId> retired_;
+  std::vector<Displaced> displaced_;
+};
+
+}  // namespace metagraph::catalog::openlineage

@@ -1,0 +1,326 @@
+#include "metagraph/catalog/openlineage_datasets.h"
+
+#include <algorithm>
+
+#include "metagraph/catalog/openlineage_attributes.h"
+#include "metagraph/catalog/openlineage_schema.h"
+#include "metagraph/catalog/openlineage_tables.h"
+#include "metagraph/graph/values.h"
+
+namespace metagraph::catalog::openlineage {
+namespace {
+
+using graph::Record;
+
+// The keys of Topic::Applied.
+constexpr Bytes kShape = "s";
+constexpr Bytes kContent = "c";
+
+Bytes guid_text(const Record& record, Arena& arena) {
+  return arena.copy(record.id.first_guid.to_string());
+}
+
+const Record* record_of(Bytes guid_text, Editor& editor) {
+  const std::optional<Guid> guid = Guid::parse(guid_text);
+  return guid ? editor.graph().find(*guid) : nullptr;
+}
+
+}  // namespace
+
+// Brings one dataset up to date.
+class Datasets::Update {
+ public:
+  Update(Datasets& all, Dataset& dataset)
+      : all_(all),
+        writer_(all.writer_),
+        arena_(all.notebook_.arena()),
+        dataset_(dataset),
+        names_(dataset.synonyms.names),
+        main_(note(names_[0])),
+        merged_{std::pmr::map<Note::Key, Fact>(&arena_)},
+        said_(names_.size() == 1 ? main_ : merged_) {}
+
+  void run() {
+    merge_synonyms();
+    find_entities();
+    const Record* former_table = table_named_last();
+    if (const Record* table = find_tracked(former_table)) {
+      use_table(*table);
+    } else if (said_.find(Topic::Seen) != nullptr) {
+      write_entity();
+    }
+    bool has_merged = false;
+    for (const auto& [fact, record] : entities_) {
+      if (record == dataset_.entity || record->deleted) continue;
+      merge_away(*record);
+      has_merged = true;
+    }
+    if (dataset_.shape.empty()) dataset_.shape = shape();
+    if (main_.note_applied(kShape, dataset_.shape) || has_merged) outdate_jobs(former_table);
+  }
+
+ private:
+  Note& note(std::string_view name) { return all_.notebook_.note(Subject::Dataset, name); }
+
+  void merge_synonyms() {
+    for (const std::string_view name : names_) {
+      put_sized(outline_, name);
+      if (names_.size() == 1) break;
+      Note& own = note(name);
+      for (const auto& [key, fact] : own.facts) {
+        if (key.first < Topic::Ending) merged_.offer(key.first, key.second, fact);
+      }
+      if (&own != &main_) own.note_applied(kShape, {});
+    }
+    for (const auto& [at, next] : dataset_.synonyms.endings) {
+      put_signed(outline_, at);
+      put_sized(outline_, next);
+    }
+  }
+
+  // The oldest comes first, since people are likeliest to know that one.
+  void find_entities() {
+    for (const auto& [key, fact] : said_.about(Topic::Entity)) {
+      const Record* record = record_of(key.second, writer_.editor());
+      if (record != nullptr && record->type == writer_.model().dataset.symbol) {
+        entities_.emplace_back(fact, record);
+      }
+    }
+    std::ranges::stable_sort(entities_, {}, [](const auto& each) {
+      return std::pair(each.second->created.at, each.first.when.origin);
+    });
+  }
+
+  void remember(const Record* entity, const Fact& since) {
+    for (const std::string_view name : names_) note(name).forget(Topic::Entity);
+    if (entity != nullptr) main_.offer(Topic::Entity, guid_text(*entity, arena_), since);
+  }
+
+  const Record* table_named_last() {
+    const Fact* table = main_.find(Topic::Table);
+    return table != nullptr ? record_of(table->value, writer_.editor()) : nullptr;
+  }
+
+  // A table that was renamed or dropped since the last event is still what that event meant.
+  const Record* find_tracked(const Record* former) {
+    const Fact* seen = said_.find(Topic::Seen);
+    const Moment when = seen != nullptr ? seen->when : Moment{kLongAgo};
+    for (const std::string_view name : names_) {
+      if (const Record* table = find_table(writer_, Name::of(name))) {
+        main_.facts[{Topic::Table, {}}] = {when, guid_text(*table, arena_)};
+        return table;
+      }
+    }
+    if (former != nullptr && when <= main_.find(Topic::Table)->when) return former;
+    main_.forget(Topic::Table);
+    return nullptr;
+  }
+
+  void use_table(const Record& table) {
+    if (table.deleted) return;
+    Names columns;
+    for (const auto& [key, fact] : said_.about(Topic::FieldNamed)) columns.insert(key.second);
+    dataset_.entity = &table;
+    dataset_.fields = find_columns(writer_, table, columns);
+    dataset_.shape = shape();
+    remember(nullptr, {});
+  }
+
+  Names symlinks() {
+    Names others;
+    for (const std::string_view name : names_) {
+      const json::Value listed = facet_of(note(name), "symlinks", arena_)["identifiers"];
+      for (const json::Value each : listed.elements()) {
+        const Name other{std::string(each["namespace"].text()), std::string(each["name"].text())};
+        others.insert(arena_.copy(other.qualified()));
+      }
+    }
+    others.erase(names_[0]);
+    return others;
+  }
+
+  Bytes content(const Schema& schema, const Record& entity) {
+    std::string all = cat(outline_, entity.id.bytes());
+    put_values(all, said_, Topic::Facet);
+    for (const auto& [path, encoded] : schema) {
+      put_sized(all, path);
+      put_sized(all, encoded);
+    }
+    return fingerprint(all, arena_);
+  }
+
+  Bytes shape() {
+    std::string all = outline_;
+    if (dataset_.entity == nullptr) return fingerprint(all, arena_);
+    all += cat(dataset_.entity->id.bytes(), writer_.text(*dataset_.entity, "qualifiedName"));
+    for (const auto& [path, field] : dataset_.fields.value_or(RecordsByName())) {
+      put_sized(all, path);
+      all += field->id.bytes();
+    }
+    return fingerprint(all, arena_);
+  }
+
+  void write_entity() {
+    const Schema schema = schema_of(said_);
+    const auto [since, stored] =
+        entities_.empty() ? std::pair(*said_.find(Topic::Seen), nullptr) : entities_[0];
+    const Fact* shape = main_.find(Topic::Applied, kShape);
+    const bool is_whole = entities_.size() == 1 && !stored->deleted && shape != nullptr;
+    if (is_whole && !main_.note_applied(kContent, content(schema, *stored)) &&
+        !shape->value.empty()) {
+      dataset_.entity = stored;
+      dataset_.shape = shape->value;
+      return;
+    }
+    json::Object attributes = shared_attributes(writer_, stored, names_[0], said_);
+    attributes.add("symlinks", list_or_null(symlinks(), arena_));
+    dataset_.entity = &writer_.put(writer_.model().dataset, stored, attributes.value());
+    write_fields(schema);
+    remember(dataset_.entity, since);
+    main_.note_applied(kContent, content(schema, *dataset_.entity));
+  }
+
+  void write_fields(const Schema& schema) {
+    const Name name = Name::of(names_[0]);
+    Names paths;
+    std::vector<std::string_view> qualified;
+    for (const auto& [path, encoded] : schema) {
+      paths.insert(path);
+      qualified.push_back(arena_.copy(name.qualified(path)));
+    }
+    const types::Type& type = writer_.model().field;
+    writer_.load_names(type, qualified);
+    RecordsByName& fields =
+        dataset_.fields.emplace(writer_.keep_parts(*dataset_.entity, "fields", "name", paths));
+    std::map<std::string_view, Names> tags = tags_by_field(said_, arena_);
+    Records written;
+    for (const auto& [path, encoded] : schema) {
+      const Field field = Field::decode(path, encoded);
+      const Record*& record = fields[path];
+      json::Object attributes(arena_, 8);
+      attributes.add("qualifiedName", qualified[written.size()])
+          .add("name", path)
+          .add("type", text_or_null(field.type))
+          .add("position", json::integer(field.position, arena_));
+      add_notes(attributes, writer_, record, field.description, tags[path]);
+      written.push_back(record = &writer_.put(type, record, attributes.value()));
+      // A path sorts after that of its parent.
+      if (schema.contains(field.parent_path)) {
+        writer_.link(*record, "parentField", {fields.at(field.parent_path)}, Writer::Others::Go);
+      }
+    }
+    writer_.link(*dataset_.entity, "fields", written, Writer::Others::Stay);
+  }
+
+  void merge_away(const Record& record) {
+    writer_.retire(record);
+    if (dataset_.entity == nullptr) return;
+    for (const auto& [path, field] : writer_.parts(record, "fields", "name")) {
+      if (const Record* heir = all_.field(dataset_, path)) writer_.hand_over(*field, *heir);
+    }
+    writer_.hand_over(record, *dataset_.entity);
+  }
+
+  void outdate_jobs(const Record* former_table) {
+    for (const std::string_view name : names_) {
+      for (const auto& [key, fact] : note(name).about(Topic::Awaited)) {
+        all_.outdated_jobs_.insert(key.second);
+      }
+      note(name).forget(Topic::Awaited);
+    }
+    if (former_table != nullptr) outdate_jobs_of(*former_table);
+    for (const auto& [fact, record] : entities_) outdate_jobs_of(*record);
+  }
+
+  void outdate_jobs_of(const Record& record) {
+    for (const std::string_view side : {"inputToProcesses", "outputFromProcesses"}) {
+      for (const Record* process : writer_.linked(record, side)) {
+        if (process->type != writer_.model().job.symbol) continue;
+        all_.outdated_jobs_.insert(writer_.text(*process, "qualifiedName"));
+      }
+    }
+  }
+
+  Datasets& all_;
+  Writer& writer_;
+  Arena& arena_;
+  Dataset& dataset_;
+  const std::vector<std::string_view>& names_;
+  Note& main_;
+  Note merged_;
+  const Note& said_;                                      // Under any of its names.
+  std::string outline_;                                   // Its names and endings, to be hashed.
+  std::vector<std::pair<Fact, const Record*>> entities_;  // Those that have stood for it.
+};
+
+void Datasets::adopt(const Names& names) {
+  std::vector<std::string_view> unknown;
+  for (const std::string_view name : names) {
+    if (notebook_.note(Subject::Dataset, name).about(Topic::Applied).empty()) {
+      unknown.push_back(name);
+    }
+  }
+  const types::Type& type = writer_.model().dataset;
+  writer_.load_names(type, unknown);
+  Arena& arena = notebook_.arena();
+  for (const std::string_view name : unknown) {
+    const Record* record = writer_.named(type, name);
+    if (record == nullptr || record->type != type.symbol) continue;
+    Note& note = notebook_.note(Subject::Dataset, name);
+    note.offer(Topic::Seen, {}, {{kLongAgo}});
+    note.offer(Topic::Entity, guid_text(*record, arena), {{kLongAgo}});
+    adopt_facets(writer_, *record, note);
+    for (const auto& [path, part] : writer_.parts(*record, "fields", "name")) {
+      const Bytes position =
+          graph::find_field(part->attributes, writer_.editor().types().symbols().find("position"));
+      const Field field{path,
+                        {},
+                        writer_.text(*part, "type"),
+                        writer_.text(*part, "documentation"),
+                        position.empty() ? 0 : graph::StoredValue(position).integer()};
+      note.offer(Topic::FieldRead, path, {{kLongAgo}, arena.copy(field.encoded())});
+    }
+  }
+}
+
+Dataset& Datasets::write(std::string_view main_name) {
+  checkpoint();
+  const auto [entry, is_new] = written_.try_emplace(main_name);
+  if (is_new) {
+    entry->second.synonyms = Synonyms::of(main_name, notebook_);
+    Update(*this, entry->second).run();
+  }
+  return entry->second;
+}
+
+Dataset& Datasets::used_by(std::string_view job, std::string_view name, Tick at) {
+  for (;;) {
+    Dataset& dataset = write(main_name(name, notebook_));
+    const auto& endings = dataset.synonyms.endings;
+    const auto rename = std::find_if(endings.lower_bound(at), endings.end(),
+                                     [](const auto& ending) { return !ending.second.empty(); });
+    if (rename == endings.end()) {
+      if (dataset.entity != nullptr) return dataset;
+      notebook_.note(Subject::Dataset, name).offer(Topic::Awaited, job, {});
+      return dataset;
+    }
+    name = rename->second;
+    at = rename->first + 1;
+  }
+}
+
+const Record* Datasets::field(Dataset& dataset, std::string_view path) {
+  if (dataset.entity == nullptr || path.empty()) return nullptr;
+  if (!dataset.fields) dataset.fields = writer_.parts(*dataset.entity, "fields", "name");
+  if (dataset.entity->type == writer_.model().dataset.symbol) {
+    const auto found = find_path(*dataset.fields, path);
+    return found != dataset.fields->end() ? found->second : nullptr;
+  }
+  if (!dataset.fields->contains(path)) {
+    dataset.fields->merge(find_columns(writer_, *dataset.entity, {path}));
+  }
+  const auto column = dataset.fields->find(path);
+  return column != dataset.fields->end() ? column->second : nullptr;
+}
+
+}  // namespace metagraph::catalog::openlineage

@@ -1,0 +1,155 @@
+#include "metagraph/catalog/openlineage_jobs.h"
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/openlineage_attributes.h"
+#include "metagraph/catalog/openlineage_runs.h"
+
+namespace metagraph::catalog::openlineage {
+namespace {
+
+using graph::Record;
+
+// How one column is computed.
+struct Derivation {
+  const Record* output = nullptr;
+  Records inputs;
+  Names indirect_inputs;
+  Names transformations;
+};
+
+class JobUpdate {
+ public:
+  JobUpdate(std::string_view name, Datasets& datasets, Writer& writer, Note& note)
+      : name_(name),
+        datasets_(datasets),
+        writer_(writer),
+        arena_(writer.editor().arena()),
+        note_(note),
+        begins_(lineage_begins(note)),
+        // Until a run completes, nothing says that what an import brought is out of date.
+        others_(begins_ || !note.find(Topic::Adopted) ? Writer::Others::Go : Writer::Others::Stay),
+        inputs_(used(Topic::Input)),
+        outputs_(used(Topic::Output)) {}
+
+  void run(const Record* stored) {
+    if (stored != nullptr && !note_.note_applied({}, content(*stored))) return;
+    json::Object attributes = shared_attributes(writer_, stored, name_, note_);
+    attributes.add("queryText", text_or_null(facet_of(note_, "sql", arena_)["query"].text()))
+        .add("integration", text_or_null(facet_of(note_, "jobType", arena_)["integration"].text()));
+    const Record& job = writer_.put(writer_.model().job, stored, attributes.value());
+    writer_.link(job, "inputs", entities_of(inputs_), others_);
+    writer_.link(job, "outputs", entities_of(outputs_), others_);
+    if (others_ == Writer::Others::Go) write_column_lineage(job);
+    note_.note_applied({}, content(job));
+  }
+
+ private:
+  using Used = std::map<std::string_view, Dataset*>;  // By the name that the job used.
+
+  Used used(Topic side) {
+    Used found;
+    for (const auto& [key, fact] : note_.about(side)) {
+      if (begins_ && fact.when.at < *begins_) continue;
+      found[key.second] = &datasets_.used_by(name_, key.second, fact.when.at);
+    }
+    return found;
+  }
+
+  static Records entities_of(const Used& used) {
+    Records records;
+    for (const auto& [name, dataset] : used) {
+      if (dataset->entity != nullptr) records.push_back(dataset->entity);
+    }
+    return records;
+  }
+
+  Bytes content(const Record& job) {
+    std::string all = cat(job.id.bytes(), static_cast<int>(others_));
+    put_values(all, note_, Topic::Facet);
+    put_values(all, note_, Topic::ColumnLineage);
+    for (const Used* side : {&inputs_, &outputs_}) {
+      put_varint(all, side->size());
+      for (const auto& [name, dataset] : *side) put_sized(all += dataset->shape, name);
+    }
+    return fingerprint(all, arena_);
+  }
+
+  const Record* field_of(const Used& side, std::string_view dataset, std::string_view path) {
+    const auto found = side.find(dataset);
+    return found == side.end() ? nullptr : datasets_.field(*found->second, path);
+  }
+
+  // By the qualified names of their entities.
+  std::map<std::string_view, Derivation> derivations() {
+    std::map<std::string_view, Derivation> all;
+    for (const auto& [key, fact] : note_.about(Topic::ColumnLineage)) {
+      for (const Dependency& each : decode_dependencies(fact.value)) {
+        checkpoint();
+        const Record* output = field_of(outputs_, key.second, each.output_field);
+        const Record* input = field_of(inputs_, each.input_dataset, each.input_field);
+        if (output == nullptr || input == nullptr) continue;
+        Derivation& derivation =
+            all[arena_.copy(cat(name_, ':', writer_.text(*output, "qualifiedName")))];
+        derivation.output = output;
+        if (each.is_direct) {
+          derivation.inputs.push_back(input);
+        } else {
+          derivation.indirect_inputs.insert(writer_.text(*input, "qualifiedName"));
+        }
+        if (!each.transformation.empty()) derivation.transformations.insert(each.transformation);
+      }
+    }
+    std::erase_if(all, [](const auto& each) { return each.second.inputs.empty(); });
+    return all;
+  }
+
+  void write_column_lineage(const Record& job) {
+    const std::map<std::string_view, Derivation> wanted = derivations();
+    Names names;
+    for (const auto& [name, derivation] : wanted) names.insert(name);
+    const types::Type& type = writer_.model().column_lineage;
+    writer_.load_names(type, std::vector(names.begin(), names.end()));
+    RecordsByName stored = writer_.keep_parts(job, "columnLineages", "qualifiedName", names);
+    Records written;
+    for (const auto& [name, derivation] : wanted) {
+      json::Object attributes(arena_);
+      attributes.add("qualifiedName", name)
+          .add("name", arena_.copy(cat(writer_.text(job, "name"), ':',
+                                       writer_.text(*derivation.output, "name"))))
+          .add("indirectInputs", list_or_null(derivation.indirect_inputs, arena_))
+          .add("transformations", list_or_null(derivation.transformations, arena_));
+      const Record& process = writer_.put(type, stored[name], attributes.value());
+      writer_.link(process, "inputs", derivation.inputs, Writer::Others::Go);
+      writer_.link(process, "outputs", {derivation.output}, Writer::Others::Go);
+      written.push_back(&process);
+    }
+    writer_.link(job, "columnLineages", written, Writer::Others::Stay);
+  }
+
+  std::string_view name_;
+  Datasets& datasets_;
+  Writer& writer_;
+  Arena& arena_;
+  Note& note_;
+  std::optional<Tick> begins_;
+  Writer::Others others_;
+  Used inputs_;
+  Used outputs_;
+};
+
+}  // namespace
+
+void write_job(std::string_view qualified_name, Datasets& datasets, Writer& writer,
+               Notebook& notebook) {
+  Note& note = notebook.note(Subject::Job, qualified_name);
+  if (note.facts.empty()) return;
+  const Record* stored = writer.named(writer.model().job, qualified_name);
+  if (stored != nullptr && note.find(Topic::Applied) == nullptr) {
+    note.offer(Topic::Adopted, {}, {});
+    adopt_facets(writer, *stored, note);
+  }
+  JobUpdate(qualified_name, datasets, writer, note).run(stored);
+}
+
+}  // namespace metagraph::catalog::openlineage

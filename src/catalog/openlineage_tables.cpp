@@ -1,0 +1,79 @@
+#include "metagraph/catalog/openlineage_tables.h"
+
+#include <algorithm>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+
+namespace metagraph::catalog::openlineage {
+namespace {
+
+using Spellings = std::vector<std::string_view>;
+
+// Whether a word needs quotes depends on its server's keywords, so both forms are tried.
+Spellings followed_by(const Spellings& prefixes, std::string_view part, Arena& arena) {
+  std::string quoted = "\"";
+  std::string folded;
+  for (const char c : part) {
+    quoted.append(c == '"' ? 2 : 1, c);
+    folded += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  quoted += '"';
+  Spellings longer;
+  for (const std::string_view prefix : prefixes) {
+    for (const std::string& each : {quoted, folded}) {
+      longer.push_back(arena.copy(cat(prefix, prefix.empty() ? "" : ".", each)));
+    }
+  }
+  return longer;
+}
+
+const graph::Record* first_named(Writer& writer, const types::Type& type, const Spellings& names) {
+  for (const std::string_view name : names) {
+    if (const graph::Record* found = writer.named(type, name)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const graph::Record* find_table(Writer& writer, const Name& name) {
+  const types::Type* type = writer.editor().types().find("pg_relation");
+  if (type == nullptr || !name.space.starts_with("postgres://") ||
+      std::ranges::count(name.name, '.') < 2) {
+    return nullptr;
+  }
+  Spellings spellings{""};
+  std::string_view rest = name.name;
+  for (int part = 0; part < 2; ++part) {
+    const std::size_t dot = rest.find('.');
+    spellings = followed_by(spellings, rest.substr(0, dot), writer.editor().arena());
+    rest.remove_prefix(dot + 1);
+  }
+  spellings = followed_by(spellings, rest, writer.editor().arena());
+  // One that has quotes already.
+  if (name.name.find('"') != std::string::npos) spellings.insert(spellings.begin(), name.name);
+  writer.load_names(*type, spellings);
+  return first_named(writer, *type, spellings);
+}
+
+RecordsByName find_columns(Writer& writer, const graph::Record& table, const Names& names) {
+  const types::Type* type = writer.editor().types().find("pg_column");
+  if (type == nullptr) return {};
+  std::map<std::string_view, Spellings> spellings;
+  Spellings all;
+  for (const std::string_view name : names) {
+    checkpoint();
+    spellings[name] =
+        followed_by({writer.text(table, "qualifiedName")}, name, writer.editor().arena());
+    std::ranges::copy(spellings[name], std::back_inserter(all));
+  }
+  writer.load_names(*type, all);
+  RecordsByName columns;
+  for (const auto& [name, each] : spellings) {
+    if (const graph::Record* column = first_named(writer, *type, each)) columns[name] = column;
+  }
+  return columns;
+}
+
+}  // namespace metagraph::catalog::openlineage
