@@ -45,9 +45,10 @@ std::shared_ptr<const Session> Doorkeeper::verified_session(const Request& reque
                                                                   : sessions_.shared_by(given);
   }
   if (!session) {
-    throw Refusal(header(request, "x-requested-with") == "XMLHttpRequest" ? 419 : 401,
-                  Code::AccessDenied, "the request has no credentials, or its session has ended",
-                  "Send a PostgreSQL role and its password, by HTTP Basic.");
+    throw Refusal(
+        header(request, "x-requested-with") == "XMLHttpRequest" ? 419 : 401, Code::AccessDenied,
+        "the request has no credentials, or its session has ended",
+        "Send a PostgreSQL role and its password, by HTTP Basic or as the API key ROLE:PASSWORD.");
   }
   try {
     verify(request, session->credentials);

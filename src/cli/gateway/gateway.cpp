@@ -58,7 +58,7 @@ Handler::Admission Gateway::admit(Request& request) {
     request.csrf_token = session->csrf_token;
   }
   return {session ? settings_.max_body : kMaxBodyWithoutLogin, entry.takes_form,
-          [this, &entry, session](const Request& whole) {
+          entry.route.takes_gzip, [this, &entry, session](const Request& whole) {
             return answer(entry, whole, session.get());
           }};
 }

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <memory>
 
+#include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/router.h"
 
 namespace metagraph::cli::gateway {
@@ -59,6 +60,18 @@ void restore_file_names(std::vector<FormField>& form) {
   }
 }
 
+// "Bearer ROLE:PASSWORD", for clients that can send only an API key.
+std::optional<Pairs::value_type> api_key_in(const Pairs& headers) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string header = value_in(headers, "authorization").value_or("");
+  const std::size_t colon = header.find(':');
+  if (!equal_ignoring_case(header.substr(0, kScheme.size()), kScheme) ||
+      colon == std::string::npos) {
+    return std::nullopt;
+  }
+  return {{header.substr(kScheme.size(), colon - kScheme.size()), header.substr(colon + 1)}};
+}
+
 }  // namespace
 
 Request read_head(MHD_Connection* connection, const char* method, const char* path) {
@@ -83,6 +96,7 @@ Request read_head(MHD_Connection* connection, const char* method, const char* pa
   const Owned role(MHD_basic_auth_get_username_password(connection, &password), MHD_free);
   const Owned password_owner(password, MHD_free);
   if (role) request.basic_credentials.emplace(role.get(), password != nullptr ? password : "");
+  if (!role) request.basic_credentials = api_key_in(request.headers);
   return request;
 }
 

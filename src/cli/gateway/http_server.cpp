@@ -17,6 +17,7 @@
 #include "metagraph/cli/failure.h"
 #include "metagraph/cli/gateway/http_reading.h"
 #include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/gzip.h"
 
 namespace metagraph::cli::gateway {
 
@@ -80,8 +81,13 @@ class Exchange {
             cat("the gateway has ", server_.settings.max_clients, " clients already"));
       }
       admission_ = server_.handler.admit(request_);
-      if (value_in(request_.headers, "content-encoding").value_or("identity") != "identity") {
-        throw Refusal(415, Code::BadRequest, "the body must not be compressed");
+      const std::string encoding =
+          value_in(request_.headers, "content-encoding").value_or("identity");
+      is_gzip_ = admission_.takes_gzip && equal_ignoring_case(encoding, "gzip");
+      if (encoding != "identity" && !is_gzip_) {
+        throw Refusal(415, Code::BadRequest,
+                      admission_.takes_gzip ? "the body may be compressed only with gzip"
+                                            : "the body must not be compressed");
       }
       check_size(announced);
     });
@@ -95,14 +101,7 @@ class Exchange {
     received_bytes_ += part.size();
     if (reply_)
       return received_bytes_ / kBodiesAtOnce > server_.settings.max_body ? MHD_NO : MHD_YES;
-    attempt([&] {
-      check_size(received_bytes_);
-      kept_bytes_ += part.size();
-      if ((server_.body_bytes += part.size()) / kBodiesAtOnce > server_.settings.max_body) {
-        throw Refusal::unavailable("the gateway holds too many large requests");
-      }
-      request_.body += part;
-    });
+    attempt([&] { keep(part); });
     if (reply_) {
       std::string().swap(request_.body);
       server_.body_bytes -= std::exchange(kept_bytes_, 0);
@@ -113,6 +112,7 @@ class Exchange {
   MHD_Result finish() {
     if (!reply_) {
       attempt([&] {
+        if (is_gzip_) unpack();
         if (admission_.takes_form)
           request_.form = read_form(connection_, std::exchange(request_.body, {}));
         reply_ = admission_.answer(request_);
@@ -143,6 +143,23 @@ class Exchange {
       reply_ = refusal.reply;
     } catch (const std::exception& error) {
       reply_ = Refusal::internal(error.what()).reply;
+    }
+  }
+
+  void keep(std::string_view part) {
+    check_size(request_.body.size() + part.size());
+    kept_bytes_ += part.size();
+    if ((server_.body_bytes += part.size()) / kBodiesAtOnce > server_.settings.max_body) {
+      throw Refusal::unavailable("the gateway holds too many large requests");
+    }
+    request_.body += part;
+  }
+
+  // What it unpacks to has the same limits as a body that came so.
+  void unpack() {
+    const std::string packed = std::exchange(request_.body, {});
+    if (const auto problem = gunzip(packed, [&](std::string_view part) { keep(part); })) {
+      throw Refusal::unreadable(cat("the body is not gzip: ", *problem));
     }
   }
 
@@ -178,6 +195,7 @@ class Exchange {
   std::optional<Reply> reply_;
   std::size_t received_bytes_ = 0;
   std::size_t kept_bytes_ = 0;
+  bool is_gzip_ = false;
   bool closes_ = false;
   bool is_sent_ = false;
 };

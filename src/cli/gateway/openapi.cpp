@@ -14,10 +14,11 @@ constexpr const char* kFrame = R"({
     "title": "metagraph",
     "description": "Apache Atlas's REST API. Bodies are Atlas's v2 JSON. Every path also works after /tenant/NAME."
   },
-  "security": [{"basic": []}, {"session": []}],
+  "security": [{"basic": []}, {"apiKey": []}, {"session": []}],
   "components": {
     "securitySchemes": {
       "basic": {"type": "http", "scheme": "basic", "description": "A PostgreSQL role."},
+      "apiKey": {"type": "http", "scheme": "bearer", "bearerFormat": "ROLE:PASSWORD"},
       "session": {"type": "apiKey", "in": "cookie", "name": "ATLASSESSIONID"}
     },
     "parameters": {

@@ -13,6 +13,11 @@ Route& Route::without_content() {
   return answering("", [](const Request&, const Text&) { return Reply(); });
 }
 
+Route& Route::taking_gzip() {
+  takes_gzip = true;
+  return *this;
+}
+
 Route& Route::without_login() {
   needs_login = false;
   return *this;
@@ -61,6 +66,7 @@ std::vector<Route> catalog_routes() {
   add_import_routes(routes);
   add_export_routes(routes);
   add_hook_routes(routes);
+  add_openlineage_routes(routes);
   add_background_routes(routes);
   add_lineage_on_demand_routes(routes);
   return routes;

@@ -7,18 +7,15 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/secrets.h"
+#include "metagraph/cli/gzip.h"
 
 namespace metagraph::cli::kafka {
 namespace {
 
 constexpr std::size_t kLongestId = 200;
 constexpr std::size_t kRoomForEnvelope = 512;
-constexpr int kGzipFormat = MAX_WBITS + 16;
 
 // Keeps the members of the outermost object that tell of its packing.
 class EnvelopeReader final : public nlohmann::json_sax<nlohmann::json> {
@@ -109,45 +106,14 @@ void require_within(std::size_t size, std::size_t most_bytes) {
   }
 }
 
-std::string gunzip(std::string_view bytes, std::size_t most_bytes) {
-  z_stream stream{};
-  if (inflateInit2(&stream, kGzipFormat) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, inflateEnd);
-  stream.next_in = bytes_in(bytes);
-  stream.avail_in = static_cast<uInt>(bytes.size());
+std::string gunzip_within(std::string_view bytes, std::size_t most_bytes) {
   std::string text;
-  std::string chunk(64U << 10U, '\0');
-  for (int status = Z_OK; status != Z_STREAM_END;) {
-    stream.next_out = bytes_in(chunk);
-    stream.avail_out = static_cast<uInt>(chunk.size());
-    status = inflate(&stream, Z_NO_FLUSH);
-    if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    if (status != Z_OK && status != Z_STREAM_END) {
-      throw Unreadable(cat("the compressed message is not gzip: ",
-                           stream.msg != nullptr ? stream.msg : "it ends early"));
-    }
-    require_within(stream.total_out, most_bytes);
-    text.append(chunk, 0, chunk.size() - stream.avail_out);
-  }
+  const std::optional<std::string> problem = gunzip(bytes, [&](std::string_view part) {
+    require_within(text.size() + part.size(), most_bytes);
+    text += part;
+  });
+  if (problem) throw Unreadable(cat("the compressed message is not gzip: ", *problem));
   return text;
-}
-
-std::string gzip(std::string_view text) {
-  constexpr int kDefaultMemoryLevel = 8;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipFormat, kDefaultMemoryLevel,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, deflateEnd);
-  std::string bytes(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = bytes_in(text);
-  stream.avail_in = static_cast<uInt>(text.size());
-  stream.next_out = bytes_in(bytes);
-  stream.avail_out = static_cast<uInt>(bytes.size());
-  if (deflate(&stream, Z_FINISH) != Z_STREAM_END) throw std::runtime_error("gzip failed");
-  bytes.resize(stream.total_out);
-  return bytes;
 }
 
 }  // namespace
@@ -182,7 +148,7 @@ Envelope read_envelope(std::string_view record) {
 
 std::string unpack(std::string_view content, bool is_compressed, std::size_t most_bytes) {
   std::string bytes = from_base64(content);
-  if (is_compressed) return gunzip(bytes, most_bytes);
+  if (is_compressed) return gunzip_within(bytes, most_bytes);
   require_within(bytes.size(), most_bytes);
   return bytes;
 }

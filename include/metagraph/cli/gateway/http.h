@@ -35,7 +35,7 @@ struct Request {
   Pairs query;
   Pairs headers;  ///< Their names are in lower case.
   Pairs cookies;
-  std::optional<std::pair<std::string, std::string>> basic_credentials;
+  std::optional<std::pair<std::string, std::string>> basic_credentials;  ///< Or an API key's.
   std::string body;
   std::vector<FormField> form;  ///< In place of the body, for a route that takes a form.
 

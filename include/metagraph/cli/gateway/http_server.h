@@ -16,6 +16,7 @@ class Handler {
   struct Admission {
     std::size_t max_body = 0;
     bool takes_form = false;
+    bool takes_gzip = false;
     /// Called once the body has come. It may throw Refusal.
     std::function<Reply(const Request&)> answer;
   };

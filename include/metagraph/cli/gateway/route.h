@@ -25,6 +25,7 @@ struct Route {
 
   bool writes = true;
   bool needs_login = true;
+  bool takes_gzip = false;
   std::string answer_type = "application/json";  ///< Empty if it always answers 204.
   Responder responder;  ///< Without one, the value is the reply's JSON, and NULL is 204.
   Script script;
@@ -32,6 +33,8 @@ struct Route {
   /// For a method other than GET: it writes nothing, and so may be run twice.
   Route& reading();
   Route& without_content();
+  /// Its body may have the Content-Encoding gzip.
+  Route& taking_gzip();
   /// Anyone may call it, so it has no SQL.
   Route& without_login();
   Route& answering(std::string content_type, Responder respond);
@@ -67,6 +70,7 @@ void add_background_routes(std::vector<Route>& routes);
 void add_import_routes(std::vector<Route>& routes);
 void add_export_routes(std::vector<Route>& routes);
 void add_hook_routes(std::vector<Route>& routes);
+void add_openlineage_routes(std::vector<Route>& routes);
 void add_lineage_on_demand_routes(std::vector<Route>& routes);
 
 /// The routes of all the functions above.
