@@ -44,5 +44,9 @@ SELECT pg_temp.refusals(format($$rename(%L, 'sales.c@eu')$$, :'orders'), format(
   $$rename(gen_random_uuid(), 'x')$$);
 SELECT qualified_name FROM entities WHERE guid IN (:'orders', :'id') ORDER BY 1;
 
+-- It can name the version that it expects.
+SELECT pg_temp.refusals(format($$rename(%L, 'sales.d@eu', expected_version => 0)$$, :'orders'));
+SELECT rename(:'orders', 'sales.d@eu', (get(:'orders') #>> '{entity,version}')::bigint);
+
 SELECT * FROM verify();
 SELECT drop_tenant('rename');

@@ -21,7 +21,8 @@ RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_attribute';
 COMMENT ON FUNCTION set_attribute IS
   'Like patch, for one single value or reference. An attribute that the type lacks is an error.';
 
-CREATE FUNCTION rename(guid uuid, qualified_name text, tenant text DEFAULT NULL)
+CREATE FUNCTION rename(guid uuid, qualified_name text, expected_version bigint DEFAULT NULL,
+                       tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_rename';
 COMMENT ON FUNCTION rename IS
   'Renames an entity, and those that it owns whose names follow its own. Returns their number.';

@@ -7,6 +7,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/upsert.h"
+#include "metagraph/catalog/versions.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -175,10 +176,13 @@ void finish(Session& session, Renaming& renaming) {
   }
 }
 
-std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name) {
+std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,
+                    std::optional<std::int64_t> expected_version) {
   Arena arena;
   Renaming renaming = write(session, arena, [&](Editor& editor) {
-    Renaming begun(editor, editor.require(guid), qualified_name);
+    const Record& entity = editor.require(guid);
+    check_version(editor, entity, expected_version);
+    Renaming begun(editor, entity, qualified_name);
     begun.plan_some(editor);
     return begun;
   });

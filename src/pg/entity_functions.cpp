@@ -118,7 +118,8 @@ METAGRAPH_FUNCTION(set_attribute) {
 
 METAGRAPH_FUNCTION(rename) {
   writing(call.tenant(), [&](Session& session) {
-    call.set_result(catalog::rename(session, call.guid(0), call.bytes(1)));
+    call.set_result(
+        catalog::rename(session, call.guid(0), call.bytes(1), call.optional(&Call::bigint, 2)));
   });
 }
 

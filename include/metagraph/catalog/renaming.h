@@ -49,6 +49,7 @@ class Renaming {
 void finish(Session& session, Renaming& renaming);
 
 /// Returns how many entities got a new name.
-std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name);
+std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,
+                    std::optional<std::int64_t> expected_version = {});
 
 }  // namespace metagraph::catalog

@@ -72,7 +72,7 @@ FROM unnest($3::oid[]) AS wanted (oid)
 JOIN pg_class c ON c.oid = wanted.oid AND relkind IN ('r', 'p', 'f', 'v', 'm')
 JOIN pg_namespace n ON n.oid = relnamespace AND nspname = ANY ($2::text[]::name[]),
 LATERAL (
-  SELECT format('%I.%I', $1, nspname) AS schema, format('%I.%I.%I', $1, nspname, relname) AS name,
+  SELECT format('%I.%I', $1::text, nspname) AS schema, format('%I.%I.%I', $1::text, nspname, relname) AS name,
          (SELECT conkey FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p') AS key
   OFFSET 0) own,
 LATERAL (
@@ -82,7 +82,7 @@ LATERAL (
                   ORDER BY inhseqno) AS refs
   FROM pg_inherits JOIN pg_class p ON p.oid = inhparent
   JOIN pg_namespace pn ON pn.oid = p.relnamespace AND pn.nspname = ANY ($2::text[]::name[]),
-       format('%I.%I.%I', $1, pn.nspname, p.relname) AS name
+       format('%I.%I.%I', $1::text, pn.nspname, p.relname) AS name
   WHERE inhrelid = c.oid) parents,
 LATERAL (
   SELECT json_agg('-' || attnum ORDER BY attnum) AS guids, array_agg(json_build_object(
@@ -138,7 +138,7 @@ LATERAL (
         WHERE far.name IS NOT NULL ORDER BY place))
     ) ORDER BY conname) AS entities
   FROM pg_constraint k LEFT JOIN LATERAL (
-    SELECT format('%I.%I.%I', $1, fn.nspname, f.relname) AS name
+    SELECT format('%I.%I.%I', $1::text, fn.nspname, f.relname) AS name
     FROM pg_class f JOIN pg_namespace fn ON fn.oid = f.relnamespace
     WHERE f.oid = confrelid AND fn.nspname = ANY ($2::text[]::name[]) OFFSET 0) far ON true
   -- A key that refers to a partitioned table has a hidden copy for each partition.
