@@ -87,6 +87,11 @@ SELECT pg_temp.lineage('use@n'), pg_temp.terms();
 SELECT pg_temp.run(24, 'make', '', '[{"name": "daily", "schema": "x", "change": "CREATE"}]');
 SELECT pg_temp.id('daily@n') = :'daily', pg_temp.lineage('use@n'), pg_temp.terms(), pg_temp.holders();
 
+-- So does one that a person deleted, once an event names it.
+SELECT pg_temp.changes(delete(pg_temp.ids('daily@n')));
+SELECT pg_temp.run(24, 'make', '', 'daily');
+SELECT pg_temp.lineage('use@n'), pg_temp.terms();
+
 -- A rename keeps them too, and frees the name.
 SELECT pg_temp.send(jsonb_build_array(
   pg_temp.event(26, 'anew', '', '[{"name": "daily", "schema": "x"}]'),

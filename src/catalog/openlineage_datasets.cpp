@@ -49,14 +49,13 @@ class Datasets::Update {
     } else if (said_.find(Topic::Seen) != nullptr) {
       write_entity();
     }
-    bool has_merged = false;
     for (const auto& [fact, record] : entities_) {
       if (record == dataset_.entity || record->deleted) continue;
       merge_away(*record);
-      has_merged = true;
+      has_lost_edges_ = true;
     }
     if (dataset_.shape.empty()) dataset_.shape = shape();
-    if (main_.note_applied(kShape, dataset_.shape) || has_merged) outdate_jobs(former_table);
+    if (main_.note_applied(kShape, dataset_.shape) || has_lost_edges_) outdate_jobs(former_table);
   }
 
  private:
@@ -172,6 +171,7 @@ class Datasets::Update {
       dataset_.shape = shape->value;
       return;
     }
+    has_lost_edges_ |= stored != nullptr && stored->deleted;
     json::Object attributes = shared_attributes(writer_, stored, names_[0], said_);
     attributes.add("symlinks", list_or_null(symlinks(), arena_));
     dataset_.entity = &writer_.put(writer_.model().dataset, stored, attributes.value());
@@ -197,6 +197,7 @@ class Datasets::Update {
     for (const auto& [path, encoded] : schema) {
       const Field field = Field::decode(path, encoded);
       const Record*& record = fields[path];
+      has_lost_edges_ |= record != nullptr && record->deleted;
       json::Object attributes(arena_, 8);
       attributes.add("qualifiedName", qualified[written.size()])
           .add("name", path)
@@ -234,11 +235,19 @@ class Datasets::Update {
 
   void outdate_jobs_of(const Record& record) {
     for (const std::string_view side : {"inputToProcesses", "outputFromProcesses"}) {
-      for (const Record* process : writer_.linked(record, side)) {
-        if (process->type != writer_.model().job.symbol) continue;
-        all_.outdated_jobs_.insert(writer_.text(*process, "qualifiedName"));
-      }
+      for (const Record* process : writer_.linked(record, side)) outdate(*process);
+      if (!has_lost_edges_) continue;
+      for (const Record* process : writer_.linked(record, side, true)) outdate(*process);
     }
+  }
+
+  void outdate(const Record& process) {
+    if (process.deleted || process.type != writer_.model().job.symbol) return;
+    const std::string_view name = writer_.text(process, "qualifiedName");
+    Note& job = all_.notebook_.note(Subject::Job, name);
+    if (job.find(Topic::Applied) == nullptr) return;
+    job.note_applied({}, {});
+    all_.outdated_jobs_.insert(name);
   }
 
   Datasets& all_;
@@ -251,6 +260,7 @@ class Datasets::Update {
   const Note& said_;                                      // Under any of its names.
   std::string outline_;                                   // Its names and endings, to be hashed.
   std::vector<std::pair<Fact, const Record*>> entities_;  // Those that have stood for it.
+  bool has_lost_edges_ = false;  // An entity was merged away, or is back from a deletion.
 };
 
 void Datasets::adopt(const Names& names) {
