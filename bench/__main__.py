@@ -9,6 +9,7 @@ from bench import (
     lineage,
     memory,
     notify,
+    openlineage,
     report,
     reshard,
     search,
@@ -33,6 +34,7 @@ MEASURES = {
     "gateway": gateway.measure,
     "transfer": transfer.measure,
     "hooks": hooks.measure,
+    "openlineage": openlineage.measure,
 }
 
 # Compiling would only slow the recursive query.
