@@ -108,5 +108,6 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     rivals.catch_up()
     expect("changes by later runs", rivals.value(changes) - before, 0)
     reached = """SELECT count(*) FROM metagraph.downstream(
-                   metagraph.ref('DataSet', 'table_1#column_0@s3://warehouse')) WHERE NOT is_process"""
+                   metagraph.ref('DataSet', 'table_1#column_0@s3://warehouse'))
+                 WHERE NOT is_process"""
     expect("columns downstream", rivals.value(reached), jobs)
