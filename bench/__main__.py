@@ -9,6 +9,7 @@ from bench import (
     lineage,
     memory,
     notify,
+    openlineage,
     report,
     reshard,
     search,
@@ -35,6 +36,7 @@ MEASURES = {
     "transfer": transfer.measure,
     "hooks": hooks.measure,
     "tracking": tracking.measure,
+    "openlineage": openlineage.measure,
 }
 
 # Compiling would only slow the recursive query.
