@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/batches.h"
 #include "metagraph/catalog/undo_plan.h"
 #include "metagraph/graph/numbering.h"
-#include "metagraph/graph/series.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -75,15 +75,8 @@ RevertReport undo_runs(Session& session, std::span<const std::vector<ChangeId>> 
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     Arena past;
     const Effects effects = read_effects(session.store(), *run, past);
-    for (;;) {
-      Arena arena;
-      Editor editor(session, arena);
-      Undone undone = plan_undo(editor, effects);
-      if (!editor.commit(graph::Origin::Entities)) continue;
-      series.add(session.store(), editor.change());
-      add_up(report, std::move(undone));
-      break;
-    }
+    add_up(report, write_batch(session, series,
+                               [&](Editor& editor) { return plan_undo(editor, effects); }));
   }
   report.change = series.first();
   return report;

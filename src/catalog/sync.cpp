@@ -6,9 +6,9 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/batches.h"
 #include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/sync_sweep.h"
-#include "metagraph/graph/series.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -78,17 +78,7 @@ class Sync {
   template <typename Plan>
   auto commit(Plan plan) {
     std::invoke_result_t<Plan, Editor&> result{};
-    source_.with_session([&](Session& session) {
-      for (;;) {
-        Arena arena;
-        Editor editor(session, arena);
-        result = plan(editor);
-        if (editor.commit(graph::Origin::Entities)) {
-          series_.add(session.store(), editor.change());
-          return;
-        }
-      }
-    });
+    source_.with_session([&](Session& session) { result = write_batch(session, series_, plan); });
     return result;
   }
 
