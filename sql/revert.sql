@@ -103,7 +103,6 @@ SELECT pg_temp.edit('s.a', '{"namespace": "@t"}'), pg_temp.last() AS moved \gset
 SELECT pg_temp.changes(upsert(pg_temp.sch('u'))), pg_temp.edit('s.a', '{"namespace": "@u"}'), pg_temp.last() AS moved_on \gset
 SELECT pg_temp.undo(:moved);
 BEGIN;
-SELECT pg_sleep(0.002) \gset
 SELECT pg_temp.changes(delete(pg_temp.id('t'))), pg_temp.undo(:moved_on), pg_temp.targets('s.a', 'namespace');
 ROLLBACK;
 SELECT pg_temp.undo(:moved_on), pg_temp.undo(:moved), pg_temp.targets('s.a', 'namespace');

@@ -66,7 +66,9 @@ void decode(const kcv::Address& at, Bytes value, bool is_after, Effects& effects
   const VertexId id = vertex_of(at.key);
   const CellKind kind = graph::kind_of(at.column);
   if (kind == CellKind::Record && !graph::decode_alias(value)) {
-    side(effects.records[id]) = graph::decode_record(id, value);
+    const graph::Record record = graph::decode_record(id, value);
+    side(effects.records[id]) = record;
+    if (record.deleted) effects.seen_deleted.insert(id);
   } else if (kind == CellKind::ActiveEdge || (kind == CellKind::DeletedEdge && !is_after)) {
     const graph::Edge edge = graph::decode_edge(id, {at.column, value});
     side(effects.edges[edge.guid]) = edge;
@@ -89,6 +91,9 @@ Effects read_effects(kcv::Store& store, std::span<const kcv::ChangeId> ids, Aren
         graph::read_change(store, id, graph::ChangeParts::All, scratch);
     if (id == ids.front()) effects.began = change.byline.at;
     add_queries(change, queries, walk);
+    for (const graph::Event& event : change.events) {
+      if (event.deleted) effects.seen_deleted.insert(event.vertex);
+    }
   }
 
   Cells cells(&arena);

@@ -156,8 +156,8 @@ class UndoPlanner {
     const Record* from = entities_.present(edge.from);
     const Record* to = entities_.present(edge.to);
     if (from == nullptr || to == nullptr || to->deleted) return false;
-    // Some edges outlive their source, which may have been deleted long before.
-    return !from->deleted || (from->updated.at <= effects_.began / 1000 &&
+    // Some edges outlive their source. But nothing goes back to a parent that was deleted since.
+    return !from->deleted || (effects_.seen_deleted.contains(edge.from) &&
                               !dies_with_source(editor_.type_of(*from), edge.label));
   }
 

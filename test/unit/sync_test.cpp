@@ -223,7 +223,9 @@ TEST_P(RandomSyncs, RevertsRetraceEveryStep) {
     for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
       Facts before = facts(true);
       const RevertReport report = revert(session, call->change, events_per_plan);
-      ASSERT_EQ(report.conflict_count, 0) << "change " << call->change;
+      ASSERT_EQ(report.conflict_count, 0)
+          << "change " << call->change << ", part \"" << report.conflicts[0].part << "\", reason "
+          << static_cast<int>(report.conflicts[0].reason);
       ASSERT_EQ(facts(true), call->before) << "change " << call->change;
       if (report.change) reverts.push_back({std::move(before), *report.change});
     }
@@ -242,7 +244,7 @@ TEST_P(RandomSyncs, RevertsInAnyOrderKeepTheCatalogSound) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomSyncs, testing::Range(1U, 5U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomSyncs, testing::Values(1U, 6U, 27U, 106U));
 
 }  // namespace
 }  // namespace metagraph::catalog

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "metagraph/graph/change_log.h"
@@ -16,7 +17,8 @@ struct Effect {
 };
 
 struct Effects {
-  explicit Effects(Arena& arena) : records(&arena), edges(&arena), taggings(&arena) {}
+  explicit Effects(Arena& arena)
+      : records(&arena), edges(&arena), taggings(&arena), seen_deleted(&arena) {}
 
   graph::Time began = 0;  ///< The first of the changes.
   std::pmr::map<graph::VertexId, Effect<graph::Record>> records;
@@ -24,6 +26,8 @@ struct Effects {
   std::pmr::map<Guid, Effect<graph::Edge>> edges;
   /// Those of a purged source count as absent. Copies are left out.
   std::pmr::map<graph::TagId, Effect<graph::Tagging>> taggings;
+  /// The entities, ends of edges among them, that any of the changes found or left deleted.
+  std::pmr::set<graph::VertexId> seen_deleted;
 };
 
 /// `ids` are changes of entities that the log has, in order. It walks back from the present, and
