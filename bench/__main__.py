@@ -13,6 +13,7 @@ from bench import (
     reshard,
     search,
     sizes,
+    syncs,
     tags,
     transfer,
     writers,
@@ -33,6 +34,7 @@ MEASURES = {
     "gateway": gateway.measure,
     "transfer": transfer.measure,
     "hooks": hooks.measure,
+    "syncs": syncs.measure,
 }
 
 # Compiling would only slow the recursive query.
