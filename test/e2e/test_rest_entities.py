@@ -36,6 +36,18 @@ def test_create_and_update(api):
     assert api.error("POST", "entity", {}) == "400-00-01A"
 
 
+def test_only_an_expected_version_is_a_condition(api):
+    guid = api.create("DataSet", "a")
+    read = api.get(f"entity/guid/{guid}")["entity"]
+    for owner in ("etl", "bi"):
+        stale = read | {"attributes": read["attributes"] | {"owner": owner}}
+        assert changed(api.post("entity", {"entity": stale})) == {"UPDATE": ["a"]}
+    late = read | {"expectedVersion": read["version"]}
+    assert api.error("POST", "entity", {"entity": late}) == "409-00-003"
+    current = read | {"expectedVersion": read["version"] + 2}
+    assert changed(api.post("entity", {"entity": current})) == {"UPDATE": ["a"]}
+
+
 def test_a_bulk_write_is_one_transaction(api):
     lost = entity("hive_table", "b", db={"guid": NO_GUID})
     batch = {"entities": [entity("DataSet", "a"), lost]}

@@ -49,7 +49,7 @@ struct RevertReport : Undone {
 };
 
 /// So many events are undone in one plan. A larger call is undone in parts, the newest first.
-constexpr std::size_t kEventsPerUndo = 50'000;
+constexpr std::size_t kEventsPerUndo = 20'000;
 
 /// Undoes the call that made this change, with all its other changes (graph/series.h). Throws
 /// Code::ChangeNotFound, Code::HistoryDropped or Code::NotRevertible.
