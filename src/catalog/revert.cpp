@@ -39,7 +39,7 @@ void check_revertible(const graph::LoggedChange& change) {
   }
 }
 
-// The changes of the call, in runs that each fit a plan.
+// The changes of the call, in runs that each fit a plan. The newest run comes first.
 std::vector<std::vector<ChangeId>> runs_of(kcv::Store& store, ChangeId id,
                                            std::size_t most_events) {
   std::vector<std::vector<ChangeId>> runs;
@@ -56,6 +56,7 @@ std::vector<std::vector<ChangeId>> runs_of(kcv::Store& store, ChangeId id,
     runs.back().push_back(member);
     events += change->events.size();
   }
+  std::ranges::reverse(runs);
   return runs;
 }
 
@@ -72,9 +73,9 @@ void add_up(Undone& total, Undone part) {
 RevertReport undo_runs(Session& session, std::span<const std::vector<ChangeId>> runs) {
   RevertReport report;
   graph::Series series;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+  for (const std::vector<ChangeId>& run : runs) {
     Arena past;
-    const Effects effects = read_effects(session.store(), *run, past);
+    const Effects effects = read_effects(session.store(), run, past);
     add_up(report, write_batch(session, series,
                                [&](Editor& editor) { return plan_undo(editor, effects); }));
   }

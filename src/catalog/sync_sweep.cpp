@@ -137,6 +137,9 @@ class Withdrawer {
       for (const Lane& lane : lanes_of(*lost.attribute)) {
         for (const Edge* edge : graph_.edges(query_of(lost, lane))) {
           if (note_on(*edge) != EdgeNote::Made || is_sent_by_target(lost, *lane.link)) continue;
+          // Another source may be about to claim the edge from there, which changes only that
+          // record.
+          graph_.require_lock(lost.target, kcv::LockMode::Edit);
           links.disconnect(*lost.holder, *lost.attribute, {edge, lane});
           ++removed_.edges;
           removed_.from.insert(lost.holder->id);
