@@ -23,6 +23,7 @@ from scripts.cluster import Cluster
 
 MEASURES = {
     "ingest": ingest.measure,
+    "syncs": syncs.measure,
     "lineage": lineage.measure,
     "search": search.measure,
     "sizes": sizes.measure,
@@ -34,7 +35,6 @@ MEASURES = {
     "gateway": gateway.measure,
     "transfer": transfer.measure,
     "hooks": hooks.measure,
-    "syncs": syncs.measure,
 }
 
 # Compiling would only slow the recursive query.
