@@ -14,6 +14,7 @@ from bench import (
     reshard,
     search,
     sizes,
+    syncs,
     tags,
     tracking,
     transfer,
@@ -24,6 +25,7 @@ from scripts.cluster import Cluster
 
 MEASURES = {
     "ingest": ingest.measure,
+    "syncs": syncs.measure,
     "lineage": lineage.measure,
     "search": search.measure,
     "sizes": sizes.measure,
