@@ -90,6 +90,17 @@ SELECT pg_temp.lineage_of('near');
 SELECT count(*) FROM stranded_tags(remove => true);
 SELECT pg_temp.short(qualified_name) FROM tags JOIN tracked_objects USING (guid, qualified_name) ORDER BY 1;
 
+-- Tags reach generated columns too.
+ALTER TABLE a ADD twice int GENERATED ALWAYS AS (2 * x) STORED, ADD plain int DEFAULT 1;
+SELECT column_name FROM tags JOIN tracked_objects USING (guid) WHERE relation = 'a'::regclass ORDER BY 1;
+
+-- Columns that are all made from one wide row share a process.
+SELECT format('CREATE TABLE wide (%s)', string_agg(format('c%s int', n), ', ')) AS command FROM generate_series(1, 40) n \gset
+:command;
+CREATE VIEW patched AS SELECT r.* FROM wide, jsonb_populate_record(wide, '{}') r;
+SELECT is_process, count(*) FROM upstream(ref('patched'::regclass, 'c7')) GROUP BY 1 ORDER BY 1;
+SELECT is_process, count(*) FROM downstream(ref('wide'::regclass, 'c7')) GROUP BY 1 ORDER BY 1;
+
 -- A table made by a query keeps its lineage while both ends last.
 CREATE TABLE made (k) AS SELECT s + u, v FROM near, b WITH NO DATA;
 SELECT pg_temp.lineage_of('made');
@@ -116,6 +127,9 @@ SELECT pg_temp.write('INSERT INTO target VALUES (1, (SELECT max(m) FROM c)), (2,
 SELECT pg_temp.write('INSERT INTO target SELECT id, u FROM b ON CONFLICT (id) DO UPDATE SET two = excluded.one');
 SELECT pg_temp.write('UPDATE target t SET one = one + x, list[y] = 1 FROM a WHERE a.id = t.id');
 SELECT pg_temp.write('UPDATE target SET (two, one) = (SELECT u, v FROM b WHERE b.id = target.id)');
+SELECT pg_temp.write('INSERT INTO target VALUES (1) ON CONFLICT (id) DO UPDATE SET (one, two) = (SELECT u, v FROM b)');
+SELECT pg_temp.write('MERGE INTO target USING a ON true WHEN MATCHED AND x > 0 THEN UPDATE SET (one, two) = (SELECT u, v FROM b)
+                      WHEN MATCHED THEN UPDATE SET (id, two) = (TABLE c)');
 SELECT pg_temp.write('UPDATE target SET one = two');
 SELECT pg_temp.write('MERGE INTO target t USING (SELECT id, u, v FROM b) s ON s.id = t.id
                       WHEN MATCHED AND v > 0 THEN UPDATE SET one = u WHEN MATCHED THEN DELETE
@@ -128,6 +142,11 @@ SELECT count(*) FROM target;
 -- Without a name, each text is one process.
 SELECT record_lineage('UPDATE b SET u = v') = record_lineage('UPDATE b SET u = v'),
        record_lineage('UPDATE b SET u = v') = record_lineage('UPDATE b SET v = id');
+SELECT record_lineage('UPDATE c SET m = n') AS first \gset
+ALTER TABLE c RENAME TO former;
+CREATE TABLE c (m int, n int);
+SELECT record_lineage('UPDATE c SET m = n') = :'first';
+SELECT pg_temp.short(pg_temp.refusals($$record_lineage('UPDATE c SET m = n', current_database() || '.traced.near:query')$$));
 SELECT pg_temp.refusals($$record_lineage('TABLE a')$$, $$record_lineage('DELETE FROM a')$$,
   $$record_lineage('DROP TABLE a')$$, $$record_lineage('')$$, $$record_lineage('SELECT 1 INTO t')$$,
   $$record_lineage('UPDATE a SET x = 1; UPDATE a SET x = 2')$$, $$record_lineage('UPDATE a SET z = 1')$$,

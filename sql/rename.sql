@@ -47,6 +47,8 @@ SELECT qualified_name FROM entities WHERE guid IN (:'orders', :'id') ORDER BY 1;
 -- It can name the version that it expects.
 SELECT pg_temp.refusals(format($$rename(%L, 'sales.d@eu', expected_version => 0)$$, :'orders'));
 SELECT rename(:'orders', 'sales.d@eu', (get(:'orders') #>> '{entity,version}')::bigint);
+SELECT revert(change_id) -> 'updated' FROM history(:'orders', 1);
+SELECT qualified_name FROM entities WHERE guid IN (:'orders', :'id') ORDER BY 1;
 
 SELECT * FROM verify();
 SELECT drop_tenant('rename');

@@ -50,7 +50,8 @@ SELECT :'customer' = ref('pg_table', current_database() || '.shop.customer'), :'
 SELECT relation, column_name FROM tracked_objects WHERE guid IN (:'customer', :'email') ORDER BY 2;
 SELECT relation, column_name FROM tracked_objects WHERE guid = ref('shop."Order Lines"'::regclass, 'a.b"c');
 SELECT pg_temp.short(pg_temp.refusals($$ref('other.unseen'::regclass)$$, $$ref('shop.numbers'::regclass)$$,
-  $$ref('shop.customer'::regclass, 'absent')$$, $$track_schema('absent')$$, $$track_schema('metagraph')$$,
+  $$ref('shop.customer'::regclass, 'absent')$$, $$ref('shop.customer_pkey'::regclass, 'id')$$,
+  $$track_schema('absent')$$, $$track_schema('metagraph')$$,
   $$track_schema('metagraph_tracking')$$, $$track_schema('pg_toast')$$, $$untrack_schema('other')$$));
 
 -- The catalog changes in the transaction of the DDL.

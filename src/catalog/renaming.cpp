@@ -5,6 +5,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/batches.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/catalog/versions.h"
@@ -165,10 +166,9 @@ void Renaming::plan_some(Editor& editor) {
   renamed_ += std::ssize(document.entities);
 }
 
-void finish(Session& session, Renaming& renaming) {
+void finish(Session& session, graph::Series& series, Renaming& renaming) {
   while (!renaming.is_done()) {
-    Arena arena;
-    renaming = write(session, arena, [&](Editor& editor) {
+    renaming = write_batch(session, series, [&](Editor& editor) {
       Renaming next = renaming;
       next.plan_some(editor);
       return next;
@@ -178,15 +178,15 @@ void finish(Session& session, Renaming& renaming) {
 
 std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,
                     std::optional<std::int64_t> expected_version) {
-  Arena arena;
-  Renaming renaming = write(session, arena, [&](Editor& editor) {
+  graph::Series series;
+  Renaming renaming = write_batch(session, series, [&](Editor& editor) {
     const Record& entity = editor.require(guid);
     check_version(editor, entity, expected_version);
     Renaming begun(editor, entity, qualified_name);
     begun.plan_some(editor);
     return begun;
   });
-  finish(session, renaming);
+  finish(session, series, renaming);
   return renaming.renamed();
 }
 

@@ -36,6 +36,26 @@ RowHandler adding_to(std::vector<Description>& descriptions) {
   };
 }
 
+struct Step {
+  const std::set<ColumnId>* sources;
+  std::set<ColumnId> columns;
+};
+
+// Columns that are all made from one wide row share a step, or their edges would be its square.
+std::vector<Step> steps_of(const QueryLineage& lineage) {
+  constexpr std::size_t kWide = 32;
+  std::vector<Step> steps;
+  std::map<std::set<ColumnId>, std::size_t> shared;
+  for (const auto& [column, sources] : lineage.columns) {
+    const std::size_t place = sources.size() < kWide
+                                  ? steps.size()
+                                  : shared.try_emplace(sources, steps.size()).first->second;
+    if (place == steps.size()) steps.push_back({&sources});
+    steps[place].columns.insert(column);
+  }
+  return steps;
+}
+
 class LineageDocument {
  public:
   // Without a `name`, it is the definition of its output.
@@ -43,28 +63,22 @@ class LineageDocument {
       : tracked_(tracked), name_(std::move(name)) {}
 
   std::string of(const QueryLineage& lineage, std::string_view command) {
+    const json::Value outputs = references(lineage.outputs);
+    const std::string name = name_.value_or(cat(name_in(outputs), ":query"));
     json::Array guids(arena_);
     std::vector<json::Value> entities(1);
-    for (const auto& [column, sources] : lineage.columns) {
+    for (const auto& [sources, columns] : steps_of(lineage)) {
       checkpoint();
-      const json::Value inputs = references(sources);
-      const json::Value outputs = references(std::set{column});
-      if (inputs.elements().empty() || outputs.elements().empty()) continue;
+      const json::Value inputs = references(*sources);
+      const json::Value made = references(columns);
+      if (inputs.elements().empty() || made.elements().empty()) continue;
       const json::Value guid = json::copied(cat('-', entities.size()), arena_);
-      const std::string_view output = name_in(outputs);
-      json::Object links = links_of(inputs, outputs, "derivedColumn").add("query", kQueryGuid);
-      entities.push_back(
-          process(name_ ? "pg_column_lineage" : "pg_column_definition",
-                  attributes(name_ ? cat(*name_, ':', output) : cat(output, ":query")), links)
-              .add("guid", guid)
-              .value());
+      entities.push_back(column_process(name, inputs, made).add("guid", guid).value());
       guids.add(guid);
     }
-    const json::Value outputs = references(lineage.outputs);
     entities.front() =
-        process(name_ ? "pg_query" : "pg_definition",
-                attributes(name_.value_or(cat(name_in(outputs), ":query"))).add("command", command),
-                links_of(references(lineage.inputs), outputs, "definedRelation")
+        process(name_ ? "pg_query" : "pg_definition", attributes(name).add("command", command),
+                links_of(references(lineage.inputs), outputs, name_ ? "" : "definedRelation")
                     .add("columnLineages", guids.value()))
             .add("guid", kQueryGuid)
             .value();
@@ -108,8 +122,17 @@ class LineageDocument {
   json::Object links_of(json::Value inputs, json::Value outputs, std::string_view owner) {
     json::Object links(arena_);
     links.add("inputs", inputs).add("outputs", outputs);
-    if (!name_ && !outputs.elements().empty()) links.add(owner, outputs.elements().front());
+    if (!owner.empty() && !outputs.elements().empty()) links.add(owner, outputs.elements().front());
     return links;
+  }
+
+  json::Object column_process(const std::string& query, json::Value inputs, json::Value outputs) {
+    const bool is_columns_own = !name_ && outputs.elements().size() == 1;
+    const std::string_view first = name_in(outputs);
+    return process(
+        is_columns_own ? "pg_column_definition" : "pg_column_lineage",
+        attributes(is_columns_own ? cat(first, ":query") : cat(query, ':', first)),
+        links_of(inputs, outputs, is_columns_own ? "derivedColumn" : "").add("query", kQueryGuid));
   }
 
   json::Object process(std::string_view type_name, const json::Object& attributes,

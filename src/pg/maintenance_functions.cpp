@@ -123,7 +123,7 @@ METAGRAPH_FUNCTION(maintain) {
   }
   require_indexes(tenant);
 
-  catch_up(tenant);
+  const bool is_behind = !try_to_catch_up(tenant);
   const Numbered numbered = number_changes(tenant);
   std::int64_t dropped = 0;
   for (bool more = numbered.needs_trimming; more;) {
@@ -140,7 +140,7 @@ METAGRAPH_FUNCTION(maintain) {
              step.paused, step.has_more};
   }
   set_last_error(tenant, std::nullopt);
-  call.add_row({numbered.changes, dropped, total.cells_moved, total.has_more});
+  call.add_row({numbered.changes, dropped, total.cells_moved, total.has_more || is_behind});
 }
 
 METAGRAPH_FUNCTION(tenant_status) {

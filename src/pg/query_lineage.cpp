@@ -85,7 +85,10 @@ class ColumnTracer {
     return finish();
   }
 
-  std::set<ColumnId> sources_of(const Scope& scope, const void* expression) {
+  // `assignments` is the list that has the expression.
+  std::set<ColumnId> sources_of(const Scope& scope, const void* expression,
+                                const List* assignments) {
+    assignments_ = assignments;
     add(expression, scope);
     return finish();
   }
@@ -165,7 +168,7 @@ class ColumnTracer {
   void visit(const Param& parameter, const Scope& scope) {
     if (parameter.paramkind != PARAM_MULTIEXPR) return;
     const auto [subquery, column] = std::div(parameter.paramid, 1 << 16);
-    for (const TargetEntry* entry : items<TargetEntry>(scope.query->targetList)) {
+    for (const TargetEntry* entry : items<TargetEntry>(assignments_)) {
       if (IsA(entry->expr, SubLink) && as<SubLink>(entry->expr).subLinkId == subquery) {
         add_output(scope_of(as<SubLink>(entry->expr).subselect, &scope), column, kWhole);
       }
@@ -278,6 +281,7 @@ class ColumnTracer {
     }
   }
 
+  const List* assignments_ = NIL;
   std::set<Scope> scopes_;
   std::set<Work> met_;
   std::vector<Work> waiting_;
@@ -336,7 +340,7 @@ void add_writes(QueryLineage& lineage, ColumnTracer& tracer, const Scope& scope)
   for (const List* entries : assignments) {
     for (const TargetEntry* entry : items<TargetEntry>(entries)) {
       if (entry->resjunk) continue;
-      add_column(lineage, {table, entry->resno}, tracer.sources_of(scope, entry->expr));
+      add_column(lineage, {table, entry->resno}, tracer.sources_of(scope, entry->expr, entries));
     }
   }
 }

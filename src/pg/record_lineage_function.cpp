@@ -46,9 +46,18 @@ Query* analyze(const std::string& statement) {
   }
 }
 
+// The guid tells the table from one that had its name before.
 std::string default_name(const Tracked& tracked, Oid output, std::string_view statement) {
   const ObjectName name = require_tracked(tracked, DatabaseObject::relation(output));
-  return cat(name.qualified(tracked.database), ':', stable_hash(statement).low % 1'000'000'000'000);
+  const std::string qualified = name.qualified(tracked.database);
+  const Guid guid = guid_of(tracked.tenant, name.type_name, qualified).value_or(Guid());
+  return cat(qualified, ':', stable_hash(cat(guid.to_string(), statement)).low % 1'000'000'000'000);
+}
+
+std::string checked_name(const std::string& tenant, std::string_view name) {
+  if (!guid_of(tenant, "pg_definition", name)) return std::string(name);
+  throw Error(Code::InvalidParameters,
+              cat(in_quotes(name), " is the name of the query that defines a table or view"));
 }
 
 void warn_of_untracked(const Tracked& tracked, const std::set<Oid>& relations) {
@@ -81,7 +90,7 @@ METAGRAPH_FUNCTION(record_lineage) {
     document =
         describe_query(tracked, lineage, command,
                        call.is_null(1) ? default_name(tracked, *lineage.outputs.begin(), statement)
-                                       : std::string(call.bytes(1)));
+                                       : checked_name(tenant, call.bytes(1)));
     return false;
   });
   const catalog::Document entities = formats::read_document(json::parse(document, call.arena()));

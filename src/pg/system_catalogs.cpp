@@ -58,14 +58,18 @@ std::optional<ObjectName> name_of_table_or_view(Oid id) {
                         row->relkind == RELKIND_PARTITIONED_TABLE;
   const std::optional<ObjectName> schema = name_of_schema(row->relnamespace);
   if (!schema || !(is_view || is_table)) return std::nullopt;
-  return ObjectName{is_view ? "pg_view" : "pg_table", schema->schema, NameStr(row->relname)};
+  return ObjectName{is_view ? "pg_view" : "pg_table",
+                    schema->schema,
+                    NameStr(row->relname),
+                    {},
+                    row->relnamespace};
 }
 
 std::optional<ObjectName> name_of_part(std::string_view type_name, Oid relation,
                                        const NameData& part) {
   const std::optional<ObjectName> whole = name_of_table_or_view(relation);
   if (!whole) return std::nullopt;
-  return ObjectName{type_name, whole->schema, whole->relation, NameStr(part)};
+  return ObjectName{type_name, whole->schema, whole->relation, NameStr(part), relation};
 }
 
 }  // namespace

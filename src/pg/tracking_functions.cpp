@@ -1,7 +1,6 @@
 // The SQL functions that start and stop tracking, and lead between relations and entities.
 
 #include "metagraph/base/text.h"
-#include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/renaming.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/formats/bundled_models.h"
@@ -9,20 +8,12 @@
 #include "metagraph/pg/lists.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/tracking_backlog.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
 
 using catalog::Session;
-
-std::optional<Guid> guid_of(Session& session, std::string_view type_name, std::string_view name) {
-  Arena arena;
-  graph::Workspace graph(session.store(), arena);
-  const json::Value unique = json::Object(arena).add("qualifiedName", name).value();
-  const graph::Record* found =
-      catalog::find_object(graph, session.types(), {{}, type_name, unique});
-  return found != nullptr ? std::optional(found->guid) : std::nullopt;
-}
 
 bool owns_schema(Oid schema) {
 #if PG_VERSION_NUM < 160000
@@ -62,11 +53,10 @@ void require_model(const std::string& tenant) {
 }
 
 void rename_database(const Tracked& before, const std::string& database) {
-  writing(before.tenant, [&](Session& session) {
-    if (const auto guid = guid_of(session, "pg_database", quoted_if_needed(before.database))) {
-      catalog::rename(session, *guid, quoted_if_needed(database));
-    }
-  });
+  if (const auto guid = guid_of(before.tenant, "pg_database", quoted_if_needed(before.database))) {
+    writing(before.tenant,
+            [&](Session& session) { catalog::rename(session, *guid, quoted_if_needed(database)); });
+  }
   guarded([&] {
     ereport(NOTICE, errmsg("the entities of database \"%s\" are now named after \"%s\"",
                            before.database.c_str(), database.c_str()));
@@ -92,6 +82,7 @@ std::int64_t catalog_schema(const Tracked& tracked, const std::string& schema) {
     for (const std::string& each : tracked.schemas) candidates.merge(relations_in(each));
   }
   TrackedChange change{.fates = catalogued_relations(tracked, schema), .schemas = {schema}};
+  const bool is_known = !change.fates.empty();
   std::set<std::string> present;
   for (const Oid id : candidates) {
     const std::optional<ObjectName> name = tracked.name_of(DatabaseObject::relation(id));
@@ -99,8 +90,14 @@ std::int64_t catalog_schema(const Tracked& tracked, const std::string& schema) {
     change.relations.insert(id);
     if (name->schema == schema) present.insert(name->qualified(tracked.database));
   }
-  std::erase_if(change.fates, [&](const Fate& fate) { return present.contains(fate.name); });
-  apply(tracked, change);
+  std::erase_if(change.fates, [&](const Fate& fate) { return present.contains(fate.from.name); });
+  skipping_refusals([&](Refusals refusals) {
+    in_subtransaction([&] {
+      apply(tracked, change, refusals);
+      return true;
+    });
+  });
+  if (is_known) require_no_kept_fates(tracked.tenant);
   return std::ssize(present);
 }
 
@@ -124,6 +121,7 @@ METAGRAPH_FUNCTION(track_schema) {
 METAGRAPH_FUNCTION(untrack_schema) {
   const std::string tenant = call.tenant();
   const std::string schema(call.bytes(0));
+  guarded([] { PreventCommandIfReadOnly("untrack_schema()"); });
   // A superuser must be able to end the warnings about a tenant that is broken or gone.
   if (!guarded(superuser)) open_tenant(tenant, Level::Admin, AccessShareLock);
   if (!stop_tracking(tenant, schema)) {
@@ -135,20 +133,22 @@ METAGRAPH_FUNCTION(untrack_schema) {
 METAGRAPH_FUNCTION(ref_relation) {
   if (call.is_null(0)) return;
   const Oid relation = DatumGetObjectId(call.datum(0));
-  reading(call.tenant(), [&](Session& session) {
-    const Tracked tracked = tracked_by(call.tenant());
-    ObjectName name = require_tracked(tracked, DatabaseObject::relation(relation));
-    if (!call.is_null(1)) {
-      name = {"pg_column", name.schema, name.relation, std::string(call.bytes(1))};
+  open_tenant(call.tenant(), Level::Read, AccessShareLock);
+  const Tracked tracked = tracked_by(call.tenant());
+  ObjectName name = require_tracked(tracked, DatabaseObject::relation(relation));
+  if (!call.is_null(1)) {
+    if (!name.part.empty()) {
+      throw Error(Code::NotTracked, cat("index ", in_quotes(name.part), " has no columns"));
     }
-    const std::string qualified = name.qualified(tracked.database);
-    const std::optional<Guid> guid = guid_of(session, name.type_name, qualified);
-    if (!guid) {
-      throw Error(Code::UniqueValueNotFound,
-                  cat(name.type_name, ' ', in_quotes(qualified), " does not exist"));
-    }
-    call.set_result(*guid);
-  });
+    name = {"pg_column", name.schema, name.relation, std::string(call.bytes(1))};
+  }
+  const std::string qualified = name.qualified(tracked.database);
+  const std::optional<Guid> guid = guid_of(call.tenant(), name.type_name, qualified);
+  if (!guid) {
+    throw Error(Code::UniqueValueNotFound,
+                cat(name.type_name, ' ', in_quotes(qualified), " does not exist"));
+  }
+  call.set_result(*guid);
 }
 
 METAGRAPH_FUNCTION(tracked_object) {

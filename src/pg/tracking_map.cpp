@@ -4,15 +4,17 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/lookup.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/session.h"
 #include "metagraph/pg/tenant.h"
-#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
 
 // The server itself locks only part 0 of a schema.
 constexpr uint16 kTrackingPart = 1;
+constexpr uint16 kBacklogPart = 2;
 
 std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments) {
   std::uint64_t count = 0;
@@ -42,6 +44,21 @@ void settle_triggers() {
   }
 }
 
+std::vector<Tracked> read_map(Snapshot snapshot) {
+  std::vector<Tracked> all;
+  scan_own_table("tracking_map", snapshot, [&](const Datum* values, const bool*) {
+    const std::string_view tenant = bytes_of(values[0]);
+    const std::string_view schema = bytes_of(values[1]);
+    const std::string_view database = bytes_of(values[2]);
+    auto place = std::ranges::lower_bound(all, tenant, std::less(), &Tracked::tenant);
+    if (place == all.end() || place->tenant != tenant) {
+      place = all.insert(place, {std::string(tenant), std::string(database)});
+    }
+    place->schemas.emplace(schema);
+  });
+  return all;
+}
+
 }  // namespace
 
 std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
@@ -56,11 +73,11 @@ std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arg
   return count;
 }
 
-void scan_own_table(const char* name, const RowHandler& on_row) {
+void scan_own_table(const char* name, Snapshot snapshot, const RowHandler& on_row) {
   guarded([&] {
     Relation table =
         table_open(get_relname_relid(name, get_namespace_oid("metagraph", false)), AccessShareLock);
-    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, nullptr, 0, nullptr);
+    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, snapshot, 0, nullptr);
     std::array<Datum, 3> values{};
     std::array<bool, 3> nulls{};
     while (HeapTuple row = systable_getnext(rows)) {
@@ -94,19 +111,26 @@ ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object)
               "An administrator can track it with metagraph.track_schema().");
 }
 
-std::vector<Tracked> all_tracked() {
-  std::vector<Tracked> all;
-  scan_own_table("tracking_map", [&](const Datum* values, const bool*) {
-    const std::string_view tenant = bytes_of(values[0]);
-    const std::string_view schema = bytes_of(values[1]);
-    const std::string_view database = bytes_of(values[2]);
-    auto place = std::ranges::lower_bound(all, tenant, std::less(), &Tracked::tenant);
-    if (place == all.end() || place->tenant != tenant) {
-      place = all.insert(place, {std::string(tenant), std::string(database)});
-    }
-    place->schemas.emplace(schema);
+std::optional<Guid> guid_of(const std::string& tenant, std::string_view type_name,
+                            std::string_view name) {
+  std::optional<Guid> guid;
+  reading(tenant, [&](catalog::Session& session) {
+    Arena arena;
+    graph::Workspace graph(session.store(), arena);
+    const json::Value unique = json::Object(arena).add("qualifiedName", name).value();
+    const graph::Record* found =
+        catalog::find_object(graph, session.types(), {{}, type_name, unique});
+    if (found != nullptr) guid = found->guid;
   });
-  return all;
+  return guid;
+}
+
+std::vector<Tracked> all_tracked() { return read_map(nullptr); }
+
+std::vector<Tracked> all_tracked_soon() {
+  SnapshotData uncommitted_too{};
+  InitDirtySnapshot(uncommitted_too);
+  return read_map(&uncommitted_too);
 }
 
 Tracked tracked_by(const std::string& tenant) {
@@ -119,11 +143,6 @@ Tracked tracked_by(const std::string& tenant) {
 void start_tracking(const std::string& tenant, const std::string& schema,
                     const std::string& database) {
   take_turn_with_triggers();
-  guarded([&] {
-    const Oid id = get_namespace_oid(schema.c_str(), false);
-    LockDatabaseObject(NamespaceRelationId, id, 0, AccessShareLock);
-    LockDatabaseObject(NamespaceRelationId, id, kTrackingPart, ExclusiveLock);
-  });
   run_as_owner(R"sql(
     WITH renamed AS (
       UPDATE metagraph.tracking_map SET database_name = $3 WHERE tenant = $1 AND database_name <> $3)
@@ -131,24 +150,26 @@ void start_tracking(const std::string& tenant, const std::string& schema,
     WHERE NOT EXISTS (SELECT FROM metagraph.tracking_map WHERE (tenant, schema_name) = ($1, $2)))sql",
                {text_argument(tenant), text_argument(schema), text_argument(database)});
   settle_triggers();
+  // Only now, so that DDL which meets this lock finds the row.
+  guarded([&] {
+    const Oid id = get_namespace_oid(schema.c_str(), false);
+    LockDatabaseObject(NamespaceRelationId, id, 0, AccessShareLock);
+    LockDatabaseObject(NamespaceRelationId, id, kTrackingPart, ExclusiveLock);
+  });
 }
 
-void keep_tracking_still(const std::set<std::string>& schemas) {
-  for (const std::string& schema : schemas) {
-    const Oid id = find_schema(schema);
-    if (id == InvalidOid) continue;
+bool keep_tracking_still(const std::set<std::string>& schemas) {
+  return std::ranges::all_of(schemas, [](const std::string& schema) {
     LOCKTAG tag;
-    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, NamespaceRelationId, id, kTrackingPart);
-    const auto lock = [&](bool gives_up) {
-      return guarded([&] { return LockAcquire(&tag, ShareLock, false, gives_up); });
-    };
-    if (lock(true) != LOCKACQUIRE_NOT_AVAIL) continue;
-    if (const auto failure = failure_of([&] { lock(false); })) {
-      warn(cat("track_schema() is at work on schema ", in_quotes(schema),
-               ", and may miss this command: ", *failure),
-           "Call it again afterwards.");
-    }
-  }
+    SET_LOCKTAG_OBJECT(tag, MyDatabaseId, NamespaceRelationId, find_schema(schema), kTrackingPart);
+    return guarded([&] { return LockAcquire(&tag, ShareLock, false, true); }) !=
+           LOCKACQUIRE_NOT_AVAIL;
+  });
+}
+
+void lock_backlog(const std::string& tenant) {
+  const Oid schema = find_schema(TenantNames(tenant).schema());
+  guarded([&] { LockDatabaseObject(NamespaceRelationId, schema, kBacklogPart, ExclusiveLock); });
 }
 
 bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema) {

@@ -3,7 +3,6 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/pg/ddl_notes.h"
-#include "metagraph/pg/descriptions.h"
 #include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/transaction.h"
 
@@ -91,15 +90,12 @@ const Query& select_behind(const Query& query) {
   });
 }
 
-void add_created_from(const Query& query, const DdlNotes& notes, const Tracked& tracked,
-                      TrackedChange& change) {
+void add_created_from(const Query& query, const DdlNotes& notes, TrackedChange& change) {
   for (const auto& [object, note] : notes.objects) {
     if (object.catalog != RelationRelationId || !note.is_new) continue;
     if (!change.relations.contains(object.id)) continue;
-    const auto failure = failure_of([&] {
-      const QueryLineage lineage = trace_select(select_behind(query), object.id);
-      change.documents.push_back(describe_definition(tracked, lineage, "CREATE TABLE AS"));
-    });
+    const auto failure = failure_of(
+        [&] { change.creations.push_back(trace_select(select_behind(query), object.id)); });
     if (failure) warn(cat("the lineage of the new table is not catalogued: ", *failure));
   }
 }
@@ -114,8 +110,9 @@ TrackedChange change_for(Tracked& tracked, const Effects& effects) {
       tracked.schemas.erase(from.schema);
       tracked.schemas.insert(to->schema);
     }
-    change.fates.push_back({std::string(from.type_name), from.qualified(tracked.database),
-                            to && tracked.covers(*to) ? to->qualified(tracked.database) : ""});
+    change.fates.push_back(
+        {std::string(from.type_name), Place::of(from, tracked.database),
+         to && tracked.covers(*to) ? Place::of(*to, tracked.database) : Place()});
   }
   std::ranges::set_intersection(effects.schemas, tracked.schemas,
                                 std::inserter(change.schemas, change.schemas.end()));
@@ -131,14 +128,18 @@ void catalog_command(const Node* command, DdlNotes& notes) {
   const Effects effects = effects_of(command, notes);
   const std::set<std::string> schemas = effects.all_schemas();
   if (schemas.empty()) return;
-  keep_tracking_still(schemas);
-  for (Tracked& tracked : all_tracked()) {
+  const bool is_still = keep_tracking_still(schemas);
+  for (Tracked& tracked : is_still ? all_tracked() : all_tracked_soon()) {
     TrackedChange change = change_for(tracked, effects);
     if (change.empty()) continue;
     // A command that ran CONCURRENTLY ends without one.
     guarded([] { PushActiveSnapshot(GetTransactionSnapshot()); });
-    if (notes.query != nullptr) add_created_from(*notes.query, notes, tracked, change);
-    apply_or_keep(tracked, change);
+    if (notes.query != nullptr) add_created_from(*notes.query, notes, change);
+    if (is_still) {
+      apply_or_keep(tracked.tenant, change);
+    } else {
+      keep(tracked.tenant, change, "track_schema() is at work on the schema");
+    }
     guarded(PopActiveSnapshot);
   }
 }

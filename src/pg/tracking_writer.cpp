@@ -9,6 +9,7 @@
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/pg/descriptions.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
@@ -36,6 +37,22 @@ void write(const Tracked& tracked, const std::function<void(Editor&)>& plan) {
   });
 }
 
+bool is_refusal(const Error& error) { return error.code() != Code::ConcurrentChange; }
+
+void take_part(const Tracked& tracked, Refusals refusals, const std::function<void()>& part) {
+  if (refusals == Refusals::Throw) return part();
+  try {
+    in_subtransaction([&] {
+      part();
+      return true;
+    });
+  } catch (const Error& error) {
+    if (!is_refusal(error)) throw;
+    warn_of_gap(tracked.tenant, "has left out part of a schema", error.what(),
+                "Remove the cause, and call metagraph.track_schema() again.");
+  }
+}
+
 UniqueName unique_name(Editor& editor, std::string_view type_name, std::string_view name) {
   const json::Value unique = json::Object(editor.arena()).add("qualifiedName", name).value();
   return UniqueName::of({{}, type_name, unique}, editor.types(), editor.arena());
@@ -48,7 +65,8 @@ const Record* find(Editor& editor, std::string_view type_name, std::string_view 
 
 void plan_drops(Editor& editor, std::span<const Fate> drops) {
   std::vector<UniqueName> names;
-  for (const Fate& drop : drops) names.push_back(unique_name(editor, drop.type_name, drop.name));
+  for (const Fate& drop : drops)
+    names.push_back(unique_name(editor, drop.type_name, drop.from.name));
   catalog::load_unique_names(editor.graph(), names);
   std::vector<graph::VertexId> ids;
   for (const UniqueName& name : names) {
@@ -62,28 +80,29 @@ void rename(const Tracked& tracked, const Fate& fate) {
   std::optional<catalog::Renaming> renaming;
   write(tracked, [&](Editor& editor) {
     renaming.reset();
-    const Record* record = find(editor, fate.type_name, fate.name);
+    const Record* record = find(editor, fate.type_name, fate.from.name);
     if (record == nullptr) return;
     // The name is free in the database, so whatever has it here is left over.
-    const Fate leftover{fate.type_name, fate.new_name};
+    const Fate leftover{fate.type_name, fate.to};
     plan_drops(editor, {&leftover, 1});
-    renaming.emplace(editor, *record, fate.new_name).plan_some(editor);
+    renaming.emplace(editor, *record, fate.to.name).plan_some(editor);
   });
   if (!renaming || renaming->is_done()) return;
-  with_session(tracked.tenant, Purpose::Write, std::nullopt,
-               [&](catalog::Session& session) { catalog::finish(session, *renaming); });
+  with_session(tracked.tenant, Purpose::Write, std::nullopt, [&](catalog::Session& session) {
+    graph::Series series;
+    catalog::finish(session, series, *renaming);
+  });
 }
 
-void apply_fates(const Tracked& tracked, std::span<const Fate> fates) {
+void apply_fates(const Tracked& tracked, std::span<const Fate> fates, Refusals refusals) {
+  const std::size_t most = refusals == Refusals::Throw ? kDropsPerPlan : 1;
   while (!fates.empty()) {
-    const auto few = fates.first(std::min(fates.size(), kDropsPerPlan));
-    const std::span drops(few.begin(),
-                          std::ranges::find_if_not(few, &std::string::empty, &Fate::new_name));
-    if (drops.empty()) {
-      rename(tracked, fates.front());
-    } else {
+    const auto few = fates.first(std::min(fates.size(), most));
+    const std::span drops(few.begin(), std::ranges::find_if_not(few, &Fate::is_drop));
+    take_part(tracked, refusals, [&] {
+      if (drops.empty()) return rename(tracked, fates.front());
       write(tracked, [&](Editor& editor) { plan_drops(editor, drops); });
-    }
+    });
     fates = fates.subspan(std::max<std::size_t>(drops.size(), 1));
   }
 }
@@ -142,18 +161,22 @@ std::vector<Oid> plan_descriptions(Editor& editor, std::span<const Description> 
 }
 
 // Each plan describes anew, so that one that had to wait sees the DDL that it waited for.
-std::set<Oid> write_relations(const Tracked& tracked, const std::set<Oid>& relations) {
+std::set<Oid> write_relations(const Tracked& tracked, const std::set<Oid>& relations,
+                              Refusals refusals) {
+  const int most = refusals == Refusals::Throw ? kEntitiesPerPlan : 1;
   std::set<Oid> all_lacking;
   for (auto next = relations.begin(); next != relations.end();) {
     std::vector<Oid> batch;
-    for (int size = 0; size < kEntitiesPerPlan && next != relations.end(); ++next) {
+    for (int size = 0; size < most && next != relations.end(); ++next) {
       size += 1 + count_columns(batch.emplace_back(*next));
     }
-    std::vector<Oid> lacking;
-    write(tracked, [&](Editor& editor) {
-      lacking = plan_descriptions(editor, describe_relations(tracked, batch));
+    take_part(tracked, refusals, [&] {
+      std::vector<Oid> lacking;
+      write(tracked, [&](Editor& editor) {
+        lacking = plan_descriptions(editor, describe_relations(tracked, batch));
+      });
+      all_lacking.insert(lacking.begin(), lacking.end());
     });
-    all_lacking.insert(lacking.begin(), lacking.end());
   }
   return all_lacking;
 }
@@ -164,28 +187,50 @@ void write_schemas(const Tracked& tracked, const std::set<std::string>& schemas)
         [&](Editor& editor) { plan_descriptions(editor, describe_schemas(tracked, schemas)); });
 }
 
+void write_creation(const Tracked& tracked, const QueryLineage& lineage) {
+  if (!tracked.name_of(DatabaseObject::relation(*lineage.outputs.begin()))) return;
+  write(tracked, [&](Editor& editor) {
+    const Description made{InvalidOid, describe_definition(tracked, lineage, "CREATE TABLE AS")};
+    plan_descriptions(editor, {&made, 1});
+  });
+}
+
 }  // namespace
 
-void apply(const Tracked& tracked, const TrackedChange& change) {
-  apply_fates(tracked, change.fates);
-  write_schemas(tracked, change.schemas);
-  const std::set<Oid> lacking = write_relations(tracked, change.relations);
+void apply(const Tracked& tracked, const TrackedChange& change, Refusals refusals) {
+  // A tenant that refuses everything may be mended, so that must still throw.
+  if (refusals == Refusals::Skip) {
+    write(tracked, [](Editor& editor) { editor.types().require("pg_table"); });
+  }
+  apply_fates(tracked, change.fates, refusals);
+  take_part(tracked, refusals, [&] { write_schemas(tracked, change.schemas); });
+  const std::set<Oid> lacking = write_relations(tracked, change.relations, refusals);
   if (!lacking.empty()) {
-    write_schemas(tracked, tracked.schemas);  // Someone may have deleted one.
-    write_relations(tracked, lacking);
+    // Someone may have deleted one.
+    take_part(tracked, refusals, [&] { write_schemas(tracked, tracked.schemas); });
+    write_relations(tracked, lacking, refusals);
   }
-  for (const std::string& document : change.documents) {
-    const Description description{InvalidOid, document};
-    write(tracked, [&](Editor& editor) {
-      // Its table may have gone while the change waited.
-      const json::Value output = json::parse(document, editor.arena())
-                                     .elements()
-                                     .front()["relationshipAttributes"]["definedRelation"];
-      if (catalog::find_object(editor.graph(), editor.types(), types::ObjectId::read(output))) {
-        plan_descriptions(editor, {&description, 1});
-      }
-    });
+  for (const QueryLineage& lineage : change.creations) {
+    take_part(tracked, refusals, [&] { write_creation(tracked, lineage); });
   }
+}
+
+void skipping_refusals(const std::function<void(Refusals)>& work) {
+  try {
+    return work(Refusals::Throw);
+  } catch (const Error& error) {
+    if (!is_refusal(error)) throw;
+  }
+  work(Refusals::Skip);
+}
+
+void warn_of_gap(const std::string& tenant, std::string_view gap, std::string_view reason,
+                 std::string_view hint) {
+  bool may_read = guarded(superuser);
+  failure_of([&] { may_read = may_read || has_level(GetUserId(), tenant, Level::Read); });
+  warn(
+      may_read ? cat("tenant ", in_quotes(tenant), ' ', gap, ": ", reason) : cat("metagraph ", gap),
+      hint);
 }
 
 std::vector<Fate> catalogued_relations(const Tracked& tracked, const std::string& schema) {
@@ -205,7 +250,7 @@ std::vector<Fate> catalogued_relations(const Tracked& tracked, const std::string
       if (relation.deleted) continue;
       const types::Type& type = editor.type_of(relation);
       relations.push_back(
-          {type.name(), std::string(catalog::qualified_name(type, relation).value_or(""))});
+          {type.name(), {std::string(catalog::qualified_name(type, relation).value_or(""))}});
     }
   });
   return relations;

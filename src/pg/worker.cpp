@@ -184,7 +184,10 @@ class Worker {
       if (Clock::now() >= client.next_step) step(client);
       schedule(client, client.next_step);
     }
-    if (is_behind) task(client, "catching up with DDL", [&] { catch_up(client.name); });
+    if (is_behind) {
+      task(client, "catching up with DDL", [&] { is_behind = !try_to_catch_up(client.name); });
+    }
+    if (is_behind) schedule(client, Clock::now() + kRetryInterval);
     // An error of a step stands until a step succeeds.
     if (!numbered.needs_resharding || client.pause == 0s) note_error(client, std::nullopt);
   }

@@ -64,6 +64,16 @@ def catalog(db):
 
 
 @pytest.fixture
+def tracked(db):
+    """The tenant `default` tracks the schemas s and t."""
+    db.execute("""
+        SELECT metagraph.create_tenant('default', 2, '{postgres}');
+        CREATE SCHEMA s; CREATE SCHEMA t;
+        SELECT metagraph.track_schema('s'), metagraph.track_schema('t')""")
+    return db
+
+
+@pytest.fixture
 def program(cluster, database):
     """The command line, as a superuser of the test's database."""
     return Program(cluster.environment() | {"PGDATABASE": database})

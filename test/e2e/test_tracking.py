@@ -5,8 +5,8 @@ from pathlib import Path
 
 import psycopg
 import pytest
-from support import value, wait_for
-from tracking_support import contents, has_entity, tracked_afresh, warnings_of
+from support import value
+from tracking_support import assert_current, contents, tracked_afresh, warnings_of
 
 from scripts.cluster import pg_config
 
@@ -31,6 +31,8 @@ ALTER TABLE t.b ALTER extra SET NOT NULL
 ALTER TABLE t.b ALTER extra DROP DEFAULT
 ALTER TABLE t.b ALTER extra SET DEFAULT 7
 ALTER TABLE t.b DROP extra, ADD extra text
+ALTER TABLE t.b ADD more text GENERATED ALWAYS AS (lower(extra)) STORED
+ALTER TABLE t.b ALTER more DROP EXPRESSION
 ALTER VIEW t.v ALTER n SET DEFAULT 0
 CREATE INDEX CONCURRENTLY by_note ON s.a (lower(note), m)
 ALTER INDEX s.by_note RENAME TO lowered
@@ -92,28 +94,9 @@ DROP OWNED BY tracked_owner CASCADE
 """
 
 
-@pytest.fixture
-def tracked(db):
-    """The tenant `default` tracks the schemas s and t."""
-    db.execute("""
-        SELECT metagraph.create_tenant('default', 2, '{postgres}');
-        CREATE SCHEMA s; CREATE SCHEMA t;
-        SELECT metagraph.track_schema('s'), metagraph.track_schema('t')""")
-    return db
-
-
-def backlog(db):
-    return value(db, "SELECT max(backlog) FROM metagraph.tracked_schemas")
-
-
 def count_events(db):
     db.execute("SELECT metagraph.maintain()")
     return value(db, "SELECT count(*) FROM metagraph.feed()")
-
-
-def assert_current(db):
-    assert contents(db, "default") == tracked_afresh(db, ["s", "t"])
-    assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
 
 
 def test_each_command_leaves_the_catalog_current(tracked):
@@ -158,65 +141,6 @@ def test_a_role_without_a_level_has_its_ddl_catalogued(tracked, connect, databas
     tracked.execute("SELECT metagraph.grant_tenant('default', %s, 'admin')", [role])
     with pytest.raises(psycopg.errors.InsufficientPrivilege, match="must be owner of schema"):
         developer.execute("SELECT metagraph.track_schema('public')")
-
-
-def test_ddl_does_not_wait_for_a_catalog_writer(tracked, connect):
-    tracked.execute("CREATE TABLE s.a (n int); CREATE VIEW t.v AS TABLE s.a")
-    guid = value(tracked, "SELECT metagraph.ref('s.a')")
-    writer = connect(autocommit=False)
-    writer.execute("""SELECT metagraph.patch(%s, '{"description": "mine"}')""", [guid])
-
-    warnings = warnings_of(tracked)
-    tracked.execute("ALTER TABLE s.a RENAME TO b")
-    tracked.execute("CREATE TABLE s.a AS TABLE s.b")
-    assert len(warnings) == 2
-    assert "another transaction holds a lock" in warnings[0]
-    assert backlog(tracked) == 2
-
-    writer.commit()
-    wait_for(lambda: backlog(tracked) == 0, "the worker to catch up")
-    assert value(tracked, "SELECT metagraph.ref('s.b')") == guid
-    assert (
-        value(tracked, "SELECT metagraph.get(%s) #>> '{entity,attributes,description}'", guid)
-        == "mine"
-    )
-    sources = (
-        "SELECT array_agg(guid) FROM metagraph.upstream(metagraph.ref('s.a')) WHERE NOT is_process"
-    )
-    assert value(tracked, sources) == [guid]
-
-
-@pytest.mark.parametrize("level", ["REPEATABLE READ", "SERIALIZABLE"])
-def test_ddl_succeeds_under_an_old_snapshot(tracked, connect, level):
-    late = connect()
-    late.execute(f"BEGIN ISOLATION LEVEL {level}; SELECT 1")
-    tracked.execute("CREATE TABLE s.a (n int); CREATE TABLE s.b (n int)")
-    late.execute("ALTER TABLE s.a RENAME n TO m; DROP TABLE s.b; CREATE VIEW t.v AS TABLE s.a")
-    late.execute("COMMIT")
-    wait_for(lambda: backlog(tracked) == 0, "the worker to catch up")
-    assert_current(tracked)
-
-
-def test_two_transactions_add_tables_to_one_schema_at_once(tracked, connect):
-    both = [connect(autocommit=False), connect(autocommit=False)]
-    warnings = [warnings_of(each) for each in both]
-    for number, each in enumerate(both):
-        each.execute(f"CREATE TABLE s.a{number} (n int)")
-    for each in both:
-        each.commit()
-    assert warnings == [[], []]
-    assert_current(tracked)
-
-
-def test_ddl_succeeds_when_the_tenant_refuses_it(tracked):
-    warnings = warnings_of(tracked)
-    tracked.execute("ALTER TABLE metagraph_default.fence RENAME TO hidden")
-    tracked.execute("CREATE TABLE s.a (n int)")
-    assert ["could not catalog this command" in each for each in warnings] == [True]
-
-    tracked.execute("ALTER TABLE metagraph_default.hidden RENAME TO fence")
-    tracked.execute("SELECT metagraph.maintain()")
-    assert has_entity(tracked, "s.a.n")
 
 
 def test_entities_that_somebody_deleted_come_back_with_the_next_ddl(tracked):

@@ -33,6 +33,11 @@ def tracked_afresh(db, schemas):
         return contents(db, "afresh")
 
 
+def assert_current(db):
+    assert contents(db, "default") == tracked_afresh(db, ["s", "t"])
+    assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
+
+
 def has_entity(db, name):
     """`name` lacks the database's."""
     return value(

@@ -10,6 +10,7 @@
 
 #include "metagraph/catalog/document.h"
 #include "metagraph/catalog/editor.h"
+#include "metagraph/graph/series.h"
 
 namespace metagraph::catalog {
 
@@ -46,7 +47,7 @@ class Renaming {
 };
 
 /// Writes what is left of it.
-void finish(Session& session, Renaming& renaming);
+void finish(Session& session, graph::Series& series, Renaming& renaming);
 
 /// Returns how many entities got a new name.
 std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,

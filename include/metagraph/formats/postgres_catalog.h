@@ -72,7 +72,8 @@ FROM unnest($3::oid[]) AS wanted (oid)
 JOIN pg_class c ON c.oid = wanted.oid AND relkind IN ('r', 'p', 'f', 'v', 'm')
 JOIN pg_namespace n ON n.oid = relnamespace AND nspname = ANY ($2::text[]::name[]),
 LATERAL (
-  SELECT format('%I.%I', $1::text, nspname) AS schema, format('%I.%I.%I', $1::text, nspname, relname) AS name,
+  SELECT format('%I.%I', $1::text, nspname) AS schema,
+         format('%I.%I.%I', $1::text, nspname, relname) AS name,
          (SELECT conkey FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p') AS key
   OFFSET 0) own,
 LATERAL (
@@ -96,13 +97,19 @@ LATERAL (
                                                  WHERE (adrelid, adnum) = (attrelid, attnum)) END,
       'comment', (SELECT description FROM pg_description
                   WHERE (objoid, classoid, objsubid) = (c.oid, c.tableoid, attnum))),
-    'relationshipAttributes', json_build_object('table', '-t', 'parents', CASE attinhcount
-      WHEN 0 THEN '[]' ELSE (
-      SELECT coalesce(json_agg(json_build_object('typeName', 'pg_column', 'uniqueAttributes',
-               json_build_object('qualifiedName', p.name || '.' || quote_ident(a.attname)))), '[]')
-      FROM unnest(parents.oids, parents.names) AS p (oid, name)
-      WHERE EXISTS (SELECT FROM pg_attribute pa
-                    WHERE (pa.attrelid, pa.attname) = (p.oid, a.attname))) END)
+    'relationshipAttributes', json_build_object('table', '-t',
+      'generatedFrom', CASE attgenerated WHEN '' THEN ARRAY[]::text[] ELSE ARRAY(
+        SELECT '-' || refobjsubid FROM pg_attrdef d
+        JOIN pg_depend ON (classid, objid, refclassid) = (d.tableoid, d.oid, c.tableoid)
+        WHERE (adrelid, adnum, refobjid) = (attrelid, attnum, attrelid)
+          AND refobjsubid > 0 AND refobjsubid <> attnum
+        ORDER BY refobjsubid) END,
+      'parents', CASE attinhcount WHEN 0 THEN '[]' ELSE (
+        SELECT coalesce(json_agg(json_build_object('typeName', 'pg_column', 'uniqueAttributes',
+                 json_build_object('qualifiedName', p.name || '.' || quote_ident(a.attname)))), '[]')
+        FROM unnest(parents.oids, parents.names) AS p (oid, name)
+        WHERE EXISTS (SELECT FROM pg_attribute pa
+                      WHERE (pa.attrelid, pa.attname) = (p.oid, a.attname))) END)
     ) ORDER BY attnum) AS entities
   FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) columns,
 LATERAL (

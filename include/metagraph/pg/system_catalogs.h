@@ -27,8 +27,9 @@ struct DatabaseObject {
 struct ObjectName {
   std::string_view type_name;  ///< Of the entity.
   std::string schema;
-  std::string relation;  ///< Empty for a schema.
-  std::string part;      ///< A column, index or foreign key of the relation.
+  std::string relation;     ///< Empty for a schema.
+  std::string part;         ///< A column, index or foreign key of the relation.
+  Oid parent = InvalidOid;  ///< The relation of a part, or the schema of a relation.
 
   std::string qualified(const std::string& database) const;
 };

@@ -8,13 +8,22 @@
 
 namespace metagraph::pg {
 
-/// Applies the change, or else keeps it and warns. It waits only briefly for any lock, and throws
-/// only if the statement is cancelled.
-void apply_or_keep(const Tracked& tracked, const TrackedChange& change);
+/// Applies the change, or else keeps it. It throws only if the statement is cancelled.
+void apply_or_keep(const std::string& tenant, const TrackedChange& change);
+
+/// Adds the change to the backlog, with a warning.
+void keep(const std::string& tenant, const TrackedChange& change, const std::string& reason);
 
 bool has_backlog(const std::string& tenant);
 
-/// Applies all that was kept for a tenant, or throws.
+/// Applies the backlog and returns true, unless that would have to wait for a lock.
+bool try_to_catch_up(const std::string& tenant);
+
+/// Applies the backlog or throws. Nobody else does so until the transaction ends.
 void catch_up(const std::string& tenant);
+
+/// Throws Code::ConcurrentChange if the backlog has a rename or a drop: objects may then have been
+/// described under names that the tenant took for new ones.
+void require_no_kept_fates(const std::string& tenant);
 
 }  // namespace metagraph::pg

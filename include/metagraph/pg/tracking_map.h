@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "metagraph/base/guid.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/system_catalogs.h"
 
@@ -28,16 +29,25 @@ struct Tracked {
 /// Like Tracked::name_of(), but throws Code::NotTracked with the reason.
 ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object);
 
+/// Of the active entity with that qualified name. It needs the level read.
+std::optional<Guid> guid_of(const std::string& tenant, std::string_view type_name,
+                            std::string_view name);
+
 std::vector<Tracked> all_tracked();
+/// With the schemas that open transactions are adding.
+std::vector<Tracked> all_tracked_soon();
 /// It has no schemas if the tenant tracks none.
 Tracked tracked_by(const std::string& tenant);
 
 /// Adds a schema, once the DDL that is under way in it has ended, and gives all of the tenant's the
-/// name `database`. Further DDL in it waits for the transaction.
+/// name `database`. Until the transaction ends, keep_tracking_still() fails for it.
 void start_tracking(const std::string& tenant, const std::string& schema,
                     const std::string& database);
-/// For DDL: waits for start_tracking() in these schemas, and holds it off.
-void keep_tracking_still(const std::set<std::string>& schemas);
+/// For DDL: holds off start_tracking() in these schemas. Returns false if it is too late for that.
+bool keep_tracking_still(const std::set<std::string>& schemas);
+
+/// Until the transaction ends.
+void lock_backlog(const std::string& tenant);
 
 /// Removes one schema, or all. Returns whether there was any.
 bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema);
@@ -49,7 +59,7 @@ std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arg
                             const RowHandler& on_row = nullptr);
 
 /// Visits the rows of a table of the extension without SQL, and so without privileges. It takes at
-/// most three columns.
-void scan_own_table(const char* name, const RowHandler& on_row);
+/// most three columns. No `snapshot` means the latest.
+void scan_own_table(const char* name, Snapshot snapshot, const RowHandler& on_row);
 
 }  // namespace metagraph::pg
