@@ -78,6 +78,14 @@ bool try_once(const std::function<bool()>& steps) {
   }
 }
 
+// Any signal ends a single sleep, and the timer has left one on its way.
+void sleep_until(TimestampTz end) {
+  for (TimestampTz now = GetCurrentTimestamp(); now < end; now = GetCurrentTimestamp()) {
+    pg_usleep(end - now);
+    checkpoint();
+  }
+}
+
 }  // namespace
 
 Attempt attempt_briefly(const std::function<bool()>& steps) {
@@ -91,9 +99,9 @@ Attempt attempt_briefly(const std::function<bool()>& steps) {
   for (int pause = kFirstPauseMs; !try_once(steps); pause *= 2) {
     const TimestampTz now = GetCurrentTimestamp();
     if (now >= deadline) return Attempt::OutOfTime;
-    if (TimestampTzPlusMilliseconds(now, pause) > last_try) return Attempt::Blocked;
-    pg_usleep(1000L * pause);
-    checkpoint();
+    const TimestampTz next_try = TimestampTzPlusMilliseconds(now, pause);
+    if (next_try > last_try) return Attempt::Blocked;
+    sleep_until(next_try);
   }
   return Attempt::Done;
 }
