@@ -130,7 +130,8 @@ std::vector<LinkedEdge> Editor::edges_of(const Record& holder, const types::Attr
 }
 
 bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
-  if (origin == graph::Origin::Entities) count_versions(graph_);
+  if (origin == graph::Origin::Entities || origin == graph::Origin::Tracking)
+    count_versions(graph_);
   propagate(*this);
   graph::WriteSet writes(arena());
   const std::vector<graph::Touch> touches = graph_.collect(writes);

@@ -27,9 +27,10 @@ std::optional<std::string> with_prefix_replaced(std::string_view name, std::stri
   return cat(to, rest);
 }
 
-// The name before its "@cluster", and that. An "@" between quotes does not count.
+// The name before its "@cluster", and that, which may be a URL. An "@" between quotes does not
+// count.
 std::pair<std::string_view, std::string_view> split_at_cluster(std::string_view name) {
-  const std::size_t at = name.find_last_of("@\"/");
+  const std::size_t at = name.substr(0, name.find("://")).find_last_of("@\"/");
   if (at == std::string_view::npos || name[at] != '@') return {name, {}};
   return {name.substr(0, at), name.substr(at)};
 }
@@ -166,16 +167,6 @@ void Renaming::plan_some(Editor& editor) {
   renamed_ += std::ssize(document.entities);
 }
 
-void finish(Session& session, graph::Series& series, Renaming& renaming) {
-  while (!renaming.is_done()) {
-    renaming = write_batch(session, series, [&](Editor& editor) {
-      Renaming next = renaming;
-      next.plan_some(editor);
-      return next;
-    });
-  }
-}
-
 std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,
                     std::optional<std::int64_t> expected_version) {
   graph::Series series;
@@ -186,7 +177,13 @@ std::int64_t rename(Session& session, const Guid& guid, std::string_view qualifi
     begun.plan_some(editor);
     return begun;
   });
-  finish(session, series, renaming);
+  while (!renaming.is_done()) {
+    renaming = write_batch(session, series, [&](Editor& editor) {
+      Renaming next = renaming;
+      next.plan_some(editor);
+      return next;
+    });
+  }
   return renaming.renamed();
 }
 

@@ -32,6 +32,10 @@ void check_revertible(const graph::LoggedChange& change) {
   if (change.origin == graph::Origin::Raw) {
     throw Error(Code::NotRevertible, "it was a raw write, which keeps no old values");
   }
+  if (change.origin == graph::Origin::Tracking) {
+    throw Error(Code::NotRevertible, "it followed the database's own tables",
+                "Undo the DDL, and the catalog follows.");
+  }
   if (std::ranges::count(change.events, graph::Action::Purged, &graph::Event::action) > 0) {
     throw Error(Code::NotRevertible, change.origin == graph::Origin::Import
                                          ? "it gave an entity another guid"

@@ -14,6 +14,12 @@ using Parts = std::vector<SentPart>;
 
 constexpr std::less<Part> kInOrder;
 
+// Where a database's own owner has the attribute "role", "owner" merely starts out as that.
+bool is_for_people(const types::Type& type, std::string_view attribute) {
+  return attribute == "description" || attribute == "userDescription" ||
+         (attribute == "owner" && type.attribute("role") != nullptr);
+}
+
 // Decides between what is stored and what is sent, by what was sent before.
 class ValueMerge {
  public:
@@ -35,7 +41,7 @@ class ValueMerge {
     return out == stored ? stored : arena.copy(out);
   }
 
-  Bytes value(graph::Symbol attribute, Bytes stored, Bytes sent, bool is_description) {
+  Bytes value(graph::Symbol attribute, Bytes stored, Bytes sent, bool yields_to_people) {
     SentPart part{{attribute}, hash_of_value(sent)};
     const std::uint64_t stored_hash = stored == sent ? part.hash : hash_of_value(stored);
     bool is_repeat = false;
@@ -47,7 +53,7 @@ class ValueMerge {
       stored_was_sent |= last->hash == stored_hash;
       part.was_written |= last->was_written && last->hash == part.hash;
     }
-    const bool is_edit = is_repeat || (is_description && !stored_was_sent);
+    const bool is_edit = is_repeat || (yields_to_people && !stored_was_sent);
     const bool replaces = stored != sent && (stored.empty() || !is_edit);
     part.was_written |= replaces;
     sent_.push_back(part);
@@ -63,7 +69,7 @@ class ValueMerge {
     if (item.attributes[attribute.name()].is_null()) return stored.empty() ? sent : stored;
     return value(attribute.symbol, stored,
                  types::equivalent(attribute, sent, stored) ? stored : sent,
-                 attribute.name() == "description" || attribute.name() == "userDescription");
+                 is_for_people(item.type(), attribute.name()));
   }
 
   const Scope& scope_;

@@ -73,7 +73,7 @@ LoggedChange decode_events(Bytes bytes) {
   if (reader.byte() != kChangeVersion) throw_damaged("a change has an unknown version");
   LoggedChange change;
   change.origin = static_cast<Origin>(reader.byte());
-  if (change.origin > Origin::Raw) throw_damaged("a change has an unknown origin");
+  if (change.origin > Origin::Tracking) throw_damaged("a change has an unknown origin");
   change.byline = {reader.signed_varint(), reader.sized(), reader.sized()};
   for (TagId tag; !reader.done();) {
     checkpoint();

@@ -3,6 +3,7 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
+#include "metagraph/catalog/provenance.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/renaming.h"
 #include "metagraph/catalog/upsert.h"
@@ -25,15 +26,19 @@ constexpr std::size_t kDropsPerPlan = 50;
 void write(const Tracked& tracked, const std::function<void(Editor&)>& plan) {
   with_session(tracked.tenant, Purpose::Write, std::nullopt, [&](catalog::Session& session) {
     Arena arena;
-    catalog::write(session, arena, [&](Editor& editor) {
-      plan(editor);
-      // DDL acts on the present. A plan that finds nothing to do in the past is not checked.
-      if (IsolationUsesXactSnapshot() && !session.still_holds(editor.graph().reads_to_check())) {
-        throw Error(Code::ConcurrentChange,
-                    "the catalog has changed since the transaction took its snapshot");
-      }
-      return true;
-    });
+    catalog::write(
+        session, arena,
+        [&](Editor& editor) {
+          plan(editor);
+          // DDL acts on the present. A plan that finds nothing to do in the past is not checked.
+          if (IsolationUsesXactSnapshot() &&
+              !session.still_holds(editor.graph().reads_to_check())) {
+            throw Error(Code::ConcurrentChange,
+                        "the catalog has changed since the transaction took its snapshot");
+          }
+          return true;
+        },
+        graph::Origin::Tracking);
   });
 }
 
@@ -87,11 +92,10 @@ void rename(const Tracked& tracked, const Fate& fate) {
     plan_drops(editor, {&leftover, 1});
     renaming.emplace(editor, *record, fate.to.name).plan_some(editor);
   });
-  if (!renaming || renaming->is_done()) return;
-  with_session(tracked.tenant, Purpose::Write, std::nullopt, [&](catalog::Session& session) {
-    graph::Series series;
-    catalog::finish(session, series, *renaming);
-  });
+  while (renaming && !renaming->is_done()) {
+    const catalog::Renaming rest = *renaming;
+    write(tracked, [&](Editor& editor) { renaming.emplace(rest).plan_some(editor); });
+  }
 }
 
 void apply_fates(const Tracked& tracked, std::span<const Fate> fates, Refusals refusals) {
@@ -135,6 +139,15 @@ void meet_stored(Editor& editor, std::span<catalog::Document> documents) {
   }
 }
 
+// What exists in the database is no longer for the sync that made its entity to delete.
+void adopt(Editor& editor, const Record& record) {
+  catalog::Provenance provenance = catalog::provenance_of(record);
+  if (!std::exchange(provenance.was_made, false)) return;
+  Record adopted = record;
+  catalog::set_provenance(adopted, provenance, editor.arena());
+  editor.save(adopted);
+}
+
 // Returns the objects that refer to something that has no entity yet.
 std::vector<Oid> plan_descriptions(Editor& editor, std::span<const Description> descriptions) {
   Arena& arena = editor.arena();
@@ -153,6 +166,7 @@ std::vector<Oid> plan_descriptions(Editor& editor, std::span<const Description> 
   if (!plan.rejections.empty()) throw Error(plan.rejections.front().error);
   std::vector<Oid> lacking;
   for (std::size_t i = 0; i < descriptions.size(); ++i) {
+    for (const catalog::Written& each : plan.written[i]) adopt(editor, *each.record);
     if (std::ranges::any_of(plan.written[i], &catalog::Written::lacks_references)) {
       lacking.push_back(descriptions[i].object);
     }
@@ -247,7 +261,7 @@ std::vector<Fate> catalogued_relations(const Tracked& tracked, const std::string
     editor.graph().load_records(ids);
     for (const graph::VertexId& id : ids) {
       const Record& relation = editor.graph().record(id);
-      if (relation.deleted) continue;
+      if (relation.deleted || catalog::provenance_of(relation).was_made) continue;
       const types::Type& type = editor.type_of(relation);
       relations.push_back(
           {type.name(), {std::string(catalog::qualified_name(type, relation).value_or(""))}});

@@ -66,23 +66,24 @@ def test_a_real_schema(cluster, db, database, program, shared):
 def test_a_second_crawl_changes_only_what_has_changed(db, remote, program, crawl):
     first = program.json(*crawl)
     db.execute("""SELECT metagraph.patch(metagraph.ref('pg_table', 'far.staff.person'),
-                                         '{"description": "Ours"}')""")
+                                         '{"description": "Ours", "owner": "Us"}')""")
     again = program.json(*crawl)
     assert first["created"] > 0
     assert (again["created"], again["updated"], again["deleted"]) == (0, 0, 0)
 
     remote.execute('DROP TABLE "Sales".later; ALTER TABLE staff.person ADD age int')
+    remote.execute("ALTER TABLE staff.person OWNER TO pg_monitor")
     refused = program.run(*crawl)
     assert refused.returncode == 6
     assert "4 of" in refused.stderr
+    assert "pass --max-delete-pct 2" in refused.stderr
     assert program.json(*crawl, "--max-delete-pct", "50", "--dry-run")["deleted"] == 4
     assert tables(db) == ["contacts", "customer", "later", "person"]
 
     program.text(*crawl, "--max-delete-pct", "50")
     assert tables(db) == ["contacts", "customer", "person"]
-    description = """SELECT attributes ->> 'description' FROM metagraph.entities
-                     WHERE qualified_name = 'far.staff.person'"""
-    assert value(db, description) == "Ours"
+    person = value(db, "SELECT attributes FROM metagraph.entities WHERE name = 'person'")
+    assert [person[key] for key in ("description", "owner", "role")] == ["Ours", "Us", "pg_monitor"]
 
 
 def test_crawls_of_different_schemas_leave_each_other_alone(db, remote, program, crawl):
@@ -91,6 +92,29 @@ def test_crawls_of_different_schemas_leave_each_other_alone(db, remote, program,
     remote.execute("DROP VIEW staff.contacts")
     program.text(*crawl, "--schema", "staff", "--max-delete-pct", "100")
     assert tables(db) == ["customer", "later", "person"]
+
+
+def test_tracking_and_a_crawl_of_one_name_delete_nothing_of_the_others(
+    db, database, program, crawl
+):
+    change = program.json(*crawl[:3], database, "--schema", "staff")["changeId"]
+    db.execute("CREATE SCHEMA staff; CREATE TABLE staff.person (name text)")
+    db.execute("SELECT metagraph.track_schema('staff')")
+    assert tables(db) == ["contacts", "person"]
+
+    with db.transaction(force_rollback=True):
+        db.execute("SELECT metagraph.revert(%s)", [change])
+        assert tables(db) == ["person"]
+    db.execute(
+        "SELECT metagraph.sync('SELECT 1::text LIMIT 0', %s, NULL, 100)", [f"crawl:{database}"]
+    )
+    assert tables(db) == ["person"]
+    db.execute("ALTER TABLE staff.person RENAME name TO called")
+    assert value(db, "SELECT count(*) FROM metagraph.tracked_objects") == 2
+
+    column = value(db, "SELECT metagraph.ref('staff.person'::regclass, 'called')")
+    with pytest.raises(psycopg.errors.ObjectNotInPrerequisiteState, match="Undo the DDL"):
+        db.execute("SELECT metagraph.revert(change_id) FROM metagraph.history(%s, 1)", [column])
 
 
 def test_refusals_store_nothing(cluster, db, database, program, crawl):

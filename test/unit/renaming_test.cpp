@@ -17,6 +17,7 @@ TEST(NameUnder, FollowsBeforeTheSameCluster) {
   EXPECT_EQ(name_under("db.t.c@prod", "db.t@prod", "db.u@eu"), "db.u.c@eu");
   EXPECT_EQ(name_under("db.t@prod_storage", "db@prod", "new@eu"), "new.t@eu_storage");
   EXPECT_EQ(name_under("db.t.c@prod", "db.t@prod", "db.u"), "db.u.c");
+  EXPECT_EQ(name_under("x#f@abfss://c@a/d", "x@abfss://c@a/d", "y@s3://b"), "y#f@s3://b");
   EXPECT_EQ(name_under("db.t.c@test", "db.t@prod", "db.u@prod"), std::nullopt);
   EXPECT_EQ(name_under("db.t.c@prod2", "db.t@prod", "db.u@prod"), std::nullopt);
 }

@@ -10,7 +10,6 @@
 
 #include "metagraph/catalog/document.h"
 #include "metagraph/catalog/editor.h"
-#include "metagraph/graph/series.h"
 
 namespace metagraph::catalog {
 
@@ -45,9 +44,6 @@ class Renaming {
   std::unordered_set<graph::VertexId> met_;
   std::int64_t renamed_ = 0;
 };
-
-/// Writes what is left of it.
-void finish(Session& session, graph::Series& series, Renaming& renaming);
 
 /// Returns how many entities got a new name.
 std::int64_t rename(Session& session, const Guid& guid, std::string_view qualified_name,

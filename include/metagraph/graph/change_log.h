@@ -50,7 +50,7 @@ enum class Action : std::uint8_t {
 constexpr Action kLastAction = Action::CellsWritten;
 
 /// What kind of call made a change.
-enum class Origin : std::uint8_t { Entities, Import, Types, Raw };
+enum class Origin : std::uint8_t { Entities, Import, Types, Raw, Tracking };
 
 /// An entity is described as the change left it, or as it was before it was removed.
 struct Event {

@@ -27,6 +27,7 @@ void warn_of_gap(const std::string& tenant, std::string_view gap, std::string_vi
                  std::string_view hint);
 
 /// The active tables and views that the tenant has in a schema, each as if it had been dropped.
+/// Those that only a sync has written are left to it.
 std::vector<Fate> catalogued_relations(const Tracked& tracked, const std::string& schema);
 
 }  // namespace metagraph::pg

@@ -42,7 +42,7 @@ std::string summary_of(const std::string& report, std::size_t relations, const G
   const json::Value counts = json::parse(report, arena);
   std::string summary = cat("Tables and views: ", relations, ". Entities");
   const char* separator = " ";
-  for (const char* key : {"created", "updated", "deleted", "unchanged"}) {
+  for (const char* key : {"created", "updated", "deleted", "released", "kept", "unchanged"}) {
     summary += cat(std::exchange(separator, ", "), key, ": ", counts[key].integer().value_or(0));
   }
   return cat(summary, given.is_dry_run ? ". This was a dry run, so nothing was stored." : ".");
@@ -56,7 +56,7 @@ Database connect_to_source(const std::string& url) {
   }
 }
 
-void run(Context& context, const Given& given) {
+void crawl(Context& context, const Given& given) {
   Database source = connect_to_source(given.url);
   std::string report;
   std::size_t relations = 0;
@@ -81,28 +81,43 @@ void run(Context& context, const Given& given) {
   context.report(summary_of(report, relations, given), report);
 }
 
+void run(Context& context, const Given& given) {
+  try {
+    crawl(context, given);
+  } catch (const Failure& failure) {
+    constexpr std::string_view kArgument = "max_delete_pct =>";
+    std::string text(trimmed(failure.what()));
+    if (const std::size_t at = text.find(kArgument); at != std::string::npos) {
+      text.replace(at, kArgument.size(), "--max-delete-pct");
+    } else if (failure.exit() == Exit::Failure) {
+      text += "\nHINT:  Nothing was stored. If tables were dropped during the crawl, run it again.";
+    }
+    throw Failure(failure.exit(), text);
+  }
+}
+
 }  // namespace
 
 void add_crawl_command(CLI::App& program, Context& context) {
   const auto given = std::make_shared<Given>();
-  CLI::App& crawl = add_command(
+  CLI::App& command = add_command(
       program, "crawl", "Catalog another PostgreSQL database, which needs no extension",
       {"crawl postgresql://reader@db.example.com/shop",
        "crawl 'host=db.example.com dbname=shop' --name shop_eu --schema sales --dry-run"});
-  crawl.add_option("url", given->url, "The database to read")
+  command.add_option("url", given->url, "The database to read")
       ->check(libpq_url())
       ->type_name("URL")
       ->required();
-  add_text(crawl, "--name", given->name, "Its name in the catalog; default: its own")
+  add_text(command, "--name", given->name, "Its name in the catalog; default: its own")
       .check([](const std::string& name) { return name.empty() ? "it is empty" : ""; });
-  crawl.add_option("--schema", given->schemas, "Only this schema; may be repeated")
+  command.add_option("--schema", given->schemas, "Only this schema; may be repeated")
       ->allow_extra_args(false);
-  crawl
+  command
       .add_option("--max-delete-pct", given->max_delete_pct,
                   "Refuse to delete more of what earlier crawls wrote; default: 10")
       ->check(CLI::Range(0.0, 100.0));
-  crawl.add_flag("--dry-run", given->is_dry_run, "Count the changes, and store nothing");
-  crawl.callback([&context, given] { run(context, *given); });
+  command.add_flag("--dry-run", given->is_dry_run, "Count the changes, and store nothing");
+  command.callback([&context, given] { run(context, *given); });
 }
 
 }  // namespace metagraph::cli
