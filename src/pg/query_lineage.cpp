@@ -4,6 +4,7 @@
 #include "metagraph/pg/query_lineage.h"
 
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "metagraph/base/interrupt.h"
