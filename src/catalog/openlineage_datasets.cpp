@@ -16,6 +16,8 @@ using graph::Record;
 constexpr Bytes kShape = "s";
 constexpr Bytes kContent = "c";
 
+constexpr std::ptrdiff_t kMostFormerTables = 16;
+
 Bytes guid_text(const Record& record, Arena& arena) {
   return arena.copy(record.id.first_guid.to_string());
 }
@@ -56,6 +58,7 @@ class Datasets::Update {
     }
     if (dataset_.shape.empty()) dataset_.shape = shape();
     if (main_.note_applied(kShape, dataset_.shape) || has_lost_edges_) outdate_jobs(former_table);
+    watch_former_tables(former_table);
   }
 
  private:
@@ -110,9 +113,32 @@ class Datasets::Update {
         return table;
       }
     }
-    if (former != nullptr && when <= main_.find(Topic::Table)->when) return former;
+    if (former != nullptr && when <= main_.find(Topic::Table)->when) {
+      dataset_.is_renamed = true;
+      return former;
+    }
     main_.forget(Topic::Table);
     return nullptr;
+  }
+
+  // Jobs stay with a renamed table, and come back to the name once that one is dropped.
+  void watch_former_tables(const Record* former) {
+    if (former != nullptr && former != dataset_.entity && !former->deleted) {
+      main_.offer(Topic::FormerTable, guid_text(*former, arena_), {{former->updated.at}});
+    }
+    std::vector<Note::Key> dropped;
+    for (const auto& [key, fact] : main_.about(Topic::FormerTable)) {
+      const Record* table = record_of(key.second, writer_.editor());
+      if (table != nullptr && !table->deleted) continue;
+      if (table != nullptr) outdate_jobs_of(*table);
+      dropped.push_back(key);
+    }
+    for (const Note::Key& key : dropped) main_.facts.erase(key);
+    if (const auto all = main_.about(Topic::FormerTable);
+        std::ranges::distance(all) > kMostFormerTables) {
+      main_.facts.erase(
+          std::ranges::min_element(all, {}, [](const auto& each) { return each.second.when; }));
+    }
   }
 
   void use_table(const Record& table) {
@@ -120,6 +146,7 @@ class Datasets::Update {
     Names columns;
     for (const auto& [key, fact] : said_.about(Topic::FieldNamed)) columns.insert(key.second);
     dataset_.entity = &table;
+    dataset_.is_table = true;
     dataset_.fields = find_columns(writer_, table, columns);
     dataset_.shape = shape();
     remember(nullptr, {});
@@ -236,7 +263,7 @@ class Datasets::Update {
   void outdate_jobs_of(const Record& record) {
     for (const std::string_view side : {"inputToProcesses", "outputFromProcesses"}) {
       for (const Record* process : writer_.linked(record, side)) outdate(*process);
-      if (!has_lost_edges_) continue;
+      if (!has_lost_edges_ && !record.deleted) continue;
       for (const Record* process : writer_.linked(record, side, true)) outdate(*process);
     }
   }
@@ -303,26 +330,33 @@ Dataset& Datasets::write(std::string_view main_name) {
   return entry->second;
 }
 
-Dataset& Datasets::used_by(std::string_view job, std::string_view name, Tick at) {
+Use Datasets::used_by(std::string_view job, std::string_view name, Tick at) {
   for (;;) {
     Dataset& dataset = write(main_name(name, notebook_));
     const auto& endings = dataset.synonyms.endings;
     const auto rename = std::find_if(endings.lower_bound(at), endings.end(),
                                      [](const auto& ending) { return !ending.second.empty(); });
     if (rename == endings.end()) {
-      if (dataset.entity != nullptr) return dataset;
-      notebook_.note(Subject::Dataset, name).offer(Topic::Awaited, job, {});
-      return dataset;
+      if (dataset.entity == nullptr) {
+        notebook_.note(Subject::Dataset, name).offer(Topic::Awaited, job, {});
+      }
+      return {dataset, at};
     }
     name = rename->second;
     at = rename->first + 1;
   }
 }
 
+Dataset& Datasets::of_table(const Record& table) {
+  const Dataset dataset{
+      .entity = &table, .shape = table.id.bytes(), .fields = RecordsByName(), .is_table = true};
+  return tables_.try_emplace(table.id, dataset).first->second;
+}
+
 const Record* Datasets::field(Dataset& dataset, std::string_view path) {
   if (dataset.entity == nullptr || path.empty()) return nullptr;
   if (!dataset.fields) dataset.fields = writer_.parts(*dataset.entity, "fields", "name");
-  if (dataset.entity->type == writer_.model().dataset.symbol) {
+  if (!dataset.is_table) {
     const auto found = find_path(*dataset.fields, path);
     return found != dataset.fields->end() ? found->second : nullptr;
   }

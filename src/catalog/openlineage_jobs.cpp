@@ -1,8 +1,11 @@
 #include "metagraph/catalog/openlineage_jobs.h"
 
+#include <algorithm>
+
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/openlineage_attributes.h"
+#include "metagraph/catalog/openlineage_bindings.h"
 #include "metagraph/catalog/openlineage_runs.h"
 
 namespace metagraph::catalog::openlineage {
@@ -22,7 +25,7 @@ class JobUpdate {
  public:
   JobUpdate(std::string_view name, Datasets& datasets, Writer& writer, Note& note)
       : name_(name),
-        datasets_(datasets),
+        bindings_(name, note, datasets, writer),
         writer_(writer),
         arena_(writer.editor().arena()),
         note_(note),
@@ -33,7 +36,11 @@ class JobUpdate {
         outputs_(used(Topic::Output)) {}
 
   void run(const Record* stored) {
-    if (stored != nullptr && !note_.note_applied({}, content(*stored))) return;
+    const std::string said = content();
+    const auto is_new_to = [&](const Record& job) {
+      return note_.note_applied({}, fingerprint(cat(job.id.bytes(), said), arena_));
+    };
+    if (stored != nullptr && !is_new_to(*stored)) return;
     json::Object attributes = shared_attributes(writer_, stored, name_, note_);
     attributes.add("queryText", text_or_null(facet_of(note_, "sql", arena_)["query"].text()))
         .add("integration", text_or_null(facet_of(note_, "jobType", arena_)["integration"].text()));
@@ -41,17 +48,18 @@ class JobUpdate {
     writer_.link(job, "inputs", entities_of(inputs_), others_);
     writer_.link(job, "outputs", entities_of(outputs_), others_);
     if (others_ == Writer::Others::Go) write_column_lineage(job);
-    note_.note_applied({}, content(job));
+    is_new_to(job);
   }
 
  private:
   using Used = std::map<std::string_view, Dataset*>;  // By the name that the job used.
+  using Lineage = std::pair<const Note::Key, Fact>;
 
   Used used(Topic side) {
     Used found;
     for (const auto& [key, fact] : note_.about(side)) {
       if (begins_ && fact.when.at < *begins_) continue;
-      found[key.second] = &datasets_.used_by(name_, key.second, fact.when.at);
+      found[key.second] = &bindings_.dataset(key.second, fact.when.at);
     }
     return found;
   }
@@ -64,30 +72,54 @@ class JobUpdate {
     return records;
   }
 
-  Bytes content(const Record& job) {
-    std::string all = cat(job.id.bytes(), static_cast<int>(others_));
+  std::string content() {
+    std::string all = cat(static_cast<int>(others_));
     put_values(all, note_, Topic::Facet);
     put_values(all, note_, Topic::ColumnLineage);
     for (const Used* side : {&inputs_, &outputs_}) {
       put_varint(all, side->size());
       for (const auto& [name, dataset] : *side) put_sized(all += dataset->shape, name);
     }
-    return fingerprint(all, arena_);
+    put_columns(all);
+    return all;
   }
 
-  const Record* field_of(const Used& side, std::string_view dataset, std::string_view path) {
+  // What a column's name means depends on the job, so no dataset's shape tells.
+  void put_columns(std::string& out) {
+    const auto is_table = [](const auto& each) { return each.second->is_table; };
+    if (std::ranges::none_of(inputs_, is_table) && std::ranges::none_of(outputs_, is_table)) return;
+    for (const Lineage& lineage : note_.about(Topic::ColumnLineage)) {
+      const auto put = [&](const Used& side, std::string_view dataset, std::string_view path) {
+        const auto found = side.find(dataset);
+        if (found == side.end() || !is_table(*found)) return;
+        const Record* column = field_of(side, dataset, path, lineage);
+        if (column != nullptr) out += column->id.bytes();
+        put_sized(out, column != nullptr ? writer_.text(*column, "qualifiedName") : "");
+      };
+      for (const Dependency& each : decode_dependencies(lineage.second.value)) {
+        checkpoint();
+        put(outputs_, lineage.first.second, each.output_field);
+        put(inputs_, each.input_dataset, each.input_field);
+      }
+    }
+  }
+
+  const Record* field_of(const Used& side, std::string_view dataset, std::string_view path,
+                         const Lineage& lineage) {
     const auto found = side.find(dataset);
-    return found == side.end() ? nullptr : datasets_.field(*found->second, path);
+    if (found == side.end()) return nullptr;
+    return bindings_.field(lineage.first.second, *found->second, path, lineage.second.when.at);
   }
 
   // By the qualified names of their entities.
   std::map<std::string_view, Derivation> derivations() {
     std::map<std::string_view, Derivation> all;
-    for (const auto& [key, fact] : note_.about(Topic::ColumnLineage)) {
+    for (const Lineage& lineage : note_.about(Topic::ColumnLineage)) {
+      const auto& [key, fact] = lineage;
       for (const Dependency& each : decode_dependencies(fact.value)) {
         checkpoint();
-        const Record* output = field_of(outputs_, key.second, each.output_field);
-        const Record* input = field_of(inputs_, each.input_dataset, each.input_field);
+        const Record* output = field_of(outputs_, key.second, each.output_field, lineage);
+        const Record* input = field_of(inputs_, each.input_dataset, each.input_field, lineage);
         if (output == nullptr || input == nullptr) continue;
         Derivation& derivation =
             all[arena_.copy(cat(name_, ':', writer_.text(*output, "qualifiedName")))];
@@ -128,7 +160,7 @@ class JobUpdate {
   }
 
   std::string_view name_;
-  Datasets& datasets_;
+  Bindings bindings_;
   Writer& writer_;
   Arena& arena_;
   Note& note_;

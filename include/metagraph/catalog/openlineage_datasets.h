@@ -15,6 +15,13 @@ struct Dataset {
   const graph::Record* entity = nullptr;
   Bytes shape;                          ///< A hash of all that the lineage of jobs depends on.
   std::optional<RecordsByName> fields;  ///< By path, once they are read.
+  bool is_table = false;
+  bool is_renamed = false;  ///< It is a table that has none of these names any more.
+};
+
+struct Use {
+  Dataset& dataset;
+  Tick at;  ///< When the job named it, or else when an event last renamed it.
 };
 
 class Datasets {
@@ -27,7 +34,9 @@ class Datasets {
   Dataset& write(std::string_view main_name);
   /// What has become of the dataset that `job` named at a time. If it has no entity, the job is
   /// outdated by its return.
-  Dataset& used_by(std::string_view job, std::string_view name, Tick at);
+  Use used_by(std::string_view job, std::string_view name, Tick at);
+  /// An active table, whatever events call it.
+  Dataset& of_table(const graph::Record& table);
   /// nullptr if there is none.
   const graph::Record* field(Dataset& dataset, std::string_view path);
 
@@ -40,6 +49,7 @@ class Datasets {
   Writer& writer_;
   Notebook& notebook_;
   std::map<std::string_view, Dataset> written_;
+  std::map<graph::VertexId, Dataset> tables_;
   Names outdated_jobs_;
 };
 

@@ -57,6 +57,8 @@ enum class Topic : std::uint8_t {
   Applied = 19,    ///< A word: the hash of what the graph was last made from.
   Table = 20,      ///< Nothing: the guid of the pg_relation that it was when last seen.
   Awaited = 21,    ///< A job that uses it, while it has no entity.
+  FormerTable =
+      22,  ///< The guid of a pg_relation that it was, and that lives on under another name.
 
   // Of a job, beside Facet and Applied.
   Input = 32,          ///< A dataset's name.
@@ -64,6 +66,8 @@ enum class Topic : std::uint8_t {
   ColumnLineage = 34,  ///< An output's name: encode_dependencies().
   Run = 35,            ///< The hash of its id: see openlineage_runs.cpp.
   Adopted = 36,        ///< Its entity is older than its notes.
+  BoundTable = 37,     ///< A dataset's name: see openlineage_bindings.cpp.
+  BoundColumn = 38,    ///< A hash of where column lineage names it: the column's vertex.
 
   // Of a job's latest run, beside Facet.
   RunField = 48,     ///< Its name: its text.
