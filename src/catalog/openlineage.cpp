@@ -10,7 +10,7 @@
 namespace metagraph::catalog::openlineage {
 namespace {
 
-Mutations plan_events(std::span<const Event> events, Editor& editor, Notebook& notebook) {
+Outcome plan_events(std::span<const Event> events, Editor& editor, Notebook& notebook) {
   Writer writer(editor);
   Datasets datasets(writer, notebook);
   const Names names = merge_names(events, notebook);
@@ -22,7 +22,7 @@ Mutations plan_events(std::span<const Event> events, Editor& editor, Notebook& n
   // Writing a job writes its datasets, and that may outdate other jobs.
   for (Names written;;) {
     concerned.jobs.merge(datasets.take_outdated_jobs());
-    if (concerned.jobs.empty()) return writer.finish();
+    if (concerned.jobs.empty()) return {writer.finish(), writer.warnings()};
     const std::string_view job = concerned.jobs.extract(concerned.jobs.begin()).value();
     if (written.insert(job).second) write_job(job, datasets, writer, notebook);
   }
@@ -30,12 +30,12 @@ Mutations plan_events(std::span<const Event> events, Editor& editor, Notebook& n
 
 }  // namespace
 
-Mutations apply_events(Session& session, std::span<const Event> events, Arena& arena) {
-  Mutations mutations;
+Outcome apply_events(Session& session, std::span<const Event> events, Arena& arena) {
+  Outcome outcome;
   Notebook::write(session, arena, [&](Editor& editor, Notebook& notebook) {
-    mutations = plan_events(events, editor, notebook);
+    outcome = plan_events(events, editor, notebook);
   });
-  return mutations;
+  return outcome;
 }
 
 json::Value read_latest_run(Session& session, const Guid& job, Arena& arena) {

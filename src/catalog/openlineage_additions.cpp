@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/base/text.h"
+#include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/openlineage.h"
+#include "metagraph/catalog/openlineage_extras.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/tag_values.h"
 #include "metagraph/graph/values.h"
@@ -15,6 +18,9 @@ namespace {
 using graph::Direction;
 using graph::Edge;
 using graph::Record;
+
+constexpr std::array<std::string_view, 4> kTexts{"description", "userDescription", "displayName",
+                                                 "owner"};
 
 // Whether the end that sees `edge` in `direction` is active, of the right type, and not taken.
 bool end_accepts(Editor& editor, const Edge& edge, Direction direction) {
@@ -53,11 +59,20 @@ void move_edges(Editor& editor, const Record& from, const Record& to) {
   }
 }
 
-void move_tags(Editor& editor, const Record& from, const Record& to) {
+std::string tag_text(const Editor& editor, const graph::TagId& tag) {
+  return cat("tag ", in_quotes(editor.types().symbols().name(tag.type)));
+}
+
+void move_tags(Editor& editor, const Record& from, const Record& to, Leftovers& left) {
   for (const graph::TagId& tag : editor.tags().tags_of(from.id)) {
     if (tag.source != from.id) continue;
     std::optional<graph::Tagging> tagging = direct_tagging(editor, tag);
-    if (!tagging || !may_have_tag(editor.type_of(to), editor.types().at(tag.type))) continue;
+    if (!tagging) continue;
+    if (!may_have_tag(editor.type_of(to), editor.types().at(tag.type))) {
+      left.push_back(tag_text(editor, tag));
+      continue;
+    }
+    extend_blocks(editor, tag, to.id);
     editor.tags().remove(graph::Holding::direct(tag));
     tagging->id.source = to.id;
     tagging->source_guid = to.guid;
@@ -70,8 +85,9 @@ std::string_view reported_text(const types::Type& type, const Record& record,
   if (attribute == "description") {
     return text_of(type.attribute("documentation"), record).value_or("");
   }
-  const types::Attribute* owners = attribute == "owner" ? type.attribute("owners") : nullptr;
-  if (owners == nullptr) return {};
+  if (attribute != "owner") return {};
+  const types::Attribute* owners = type.attribute("owners");
+  if (owners == nullptr) return text_of(type.attribute("role"), record).value_or("");
   const std::vector<Bytes> names =
       graph::StoredValue(graph::find_field(record.attributes, owners->symbol)).elements();
   return names.empty() || names[0].empty() ? "" : graph::StoredValue(names[0]).string();
@@ -98,27 +114,42 @@ void restore_additions(Editor& editor, const Record& record, const graph::Stamp&
   }
 }
 
-Record move_additions(Editor& editor, const Record& from, const Record& to) {
-  move_tags(editor, from, to);
+Record move_additions(Editor& editor, const Record& from, const Record& to, Leftovers& left) {
+  move_tags(editor, from, to, left);
   move_edges(editor, from, to);
   Record enriched = to;
-  const auto copy = [&](Bytes Record::*fields, graph::Symbol name) {
-    enriched.*fields = editor.arena().copy(
-        graph::with_field(enriched.*fields, name, graph::find_field(from.*fields, name)));
-  };
   const types::Type& type = editor.type_of(from);
-  for (const std::string_view name : {"description", "userDescription", "displayName", "owner"}) {
+  for (const std::string_view name : kTexts) {
     if (!added_text(type, from, name).empty() && added_text(editor.type_of(to), to, name).empty()) {
-      copy(&Record::attributes, type.attribute(name)->symbol);
+      const graph::Symbol symbol = type.attribute(name)->symbol;
+      enriched.attributes = editor.arena().copy(graph::with_field(
+          enriched.attributes, symbol, graph::find_field(from.attributes, symbol)));
     }
   }
-  using namespace graph::extra;
-  for (const graph::Symbol name : {kLabels, kCustomAttributes, kBusinessAttributes}) {
-    // Business metadata applies to some types only.
-    if (name == kBusinessAttributes && from.type != to.type) continue;
-    if (graph::find_field(to.extras, name).empty()) copy(&Record::extras, name);
-  }
+  enriched.extras = merged_extras(editor, from, to, left);
   return enriched;
+}
+
+Leftovers additions_of(Editor& editor, const Record& record) {
+  Leftovers all;
+  for (const graph::TagId& tag : editor.tags().tags_of(record.id)) {
+    if (tag.source == record.id) all.push_back(tag_text(editor, tag));
+  }
+  if (std::ranges::any_of(editor.graph().edges({.vertex = record.id}),
+                          [](const Edge* edge) { return is_addition(*edge); })) {
+    all.emplace_back("terms or relationships");
+  }
+  for (const std::string_view name : kTexts) {
+    if (!added_text(editor.type_of(record), record, name).empty()) all.emplace_back(name);
+  }
+  if (!labels_in(record.extras).empty()) all.emplace_back("labels");
+  if (!graph::find_field(record.extras, graph::extra::kCustomAttributes).empty()) {
+    all.emplace_back("custom attributes");
+  }
+  if (!graph::find_field(record.extras, graph::extra::kBusinessAttributes).empty()) {
+    all.emplace_back("business metadata");
+  }
+  return all;
 }
 
 }  // namespace metagraph::catalog::openlineage

@@ -243,8 +243,17 @@ class Datasets::Update {
   void merge_away(const Record& record) {
     writer_.retire(record);
     if (dataset_.entity == nullptr) return;
+    const std::set<graph::VertexId> added = writer_.added(record, "fields");
     for (const auto& [path, field] : writer_.parts(record, "fields", "name")) {
-      if (const Record* heir = all_.field(dataset_, path)) writer_.hand_over(*field, *heir);
+      const Record* heir = all_.field(dataset_, path);
+      // Then it moves along with its edge.
+      if (heir == nullptr && !dataset_.is_table && added.contains(field->id)) continue;
+      writer_.retire(*field);
+      if (heir != nullptr) {
+        writer_.hand_over(*field, *heir);
+      } else {
+        writer_.abandon(*field, *dataset_.entity);
+      }
     }
     writer_.hand_over(record, *dataset_.entity);
   }

@@ -6,6 +6,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/openlineage_attributes.h"
 #include "metagraph/catalog/openlineage_bindings.h"
+#include "metagraph/catalog/openlineage_processes.h"
 #include "metagraph/catalog/openlineage_runs.h"
 
 namespace metagraph::catalog::openlineage {
@@ -138,11 +139,15 @@ class JobUpdate {
 
   void write_column_lineage(const Record& job) {
     const std::map<std::string_view, Derivation> wanted = derivations();
-    Names names;
-    for (const auto& [name, derivation] : wanted) names.insert(name);
+    std::vector<std::string_view> names;
+    RecordsByName outputs;
+    for (const auto& [name, derivation] : wanted) {
+      names.push_back(name);
+      outputs.emplace(name, derivation.output);
+    }
     const types::Type& type = writer_.model().column_lineage;
-    writer_.load_names(type, std::vector(names.begin(), names.end()));
-    RecordsByName stored = writer_.keep_parts(job, "columnLineages", "qualifiedName", names);
+    writer_.load_names(type, names);
+    RecordsByName stored = keep_processes(writer_, job, outputs);
     Records written;
     for (const auto& [name, derivation] : wanted) {
       json::Object attributes(arena_);

@@ -1,11 +1,14 @@
 #include "metagraph/catalog/openlineage_writer.h"
 
+#include <algorithm>
+
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
 #include "metagraph/catalog/link_writer.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/openlineage_additions.h"
+#include "metagraph/catalog/openlineage_extras.h"
 #include "metagraph/catalog/records.h"
 
 namespace metagraph::catalog::openlineage {
@@ -74,6 +77,14 @@ Records Writer::linked(const Record& holder, std::string_view attribute, bool de
   return records;
 }
 
+std::set<VertexId> Writer::added(const Record& holder, std::string_view attribute) {
+  std::set<VertexId> ids;
+  for (const LinkedEdge& each : editor_.edges_of(holder, attribute_of(holder, attribute))) {
+    if (is_addition(*each.edge)) ids.insert(each.far());
+  }
+  return ids;
+}
+
 RecordsByName Writer::parts(const Record& owner, std::string_view attribute, std::string_view key) {
   RecordsByName found;
   for (const Record* part : linked(owner, attribute)) {
@@ -85,12 +96,13 @@ RecordsByName Writer::parts(const Record& owner, std::string_view attribute, std
 RecordsByName Writer::keep_parts(const Record& owner, std::string_view attribute,
                                  std::string_view key, const std::set<std::string_view>& wanted) {
   RecordsByName kept = parts(owner, attribute, key);
+  const std::set<VertexId> additions = added(owner, attribute);
   std::erase_if(kept, [&](const auto& part) {
-    if (wanted.contains(part.first)) return false;
+    if (wanted.contains(part.first) || additions.contains(part.second->id)) return false;
     retire(*part.second);
     return true;
   });
-  if (kept.size() == wanted.size()) return kept;
+  if (std::ranges::all_of(wanted, [&](auto each) { return kept.contains(each); })) return kept;
   for (const Record* former : linked(owner, attribute, true)) {
     checkpoint();
     if (!former->deleted || !wanted.contains(text(*former, key))) continue;
@@ -137,9 +149,12 @@ void Writer::link(const Record& holder, std::string_view attribute, const Record
   std::set<VertexId> missing;
   for (const Record* target : targets) missing.insert(target->id);
   bool has_changed = false;
+  std::map<VertexId, Bytes> blocks;
   for (const LinkedEdge& each : editor_.edges_of(holder, linking)) {
     if (missing.erase(each.far()) > 0 || others == Others::Stay || is_addition(*each.edge))
       continue;
+    Bytes& inherited = blocks[heir_of(each.far())];
+    inherited = with_blocks_of(each.edge->extras, inherited, editor_.arena());
     editor_.delete_edge(*each.edge);
     has_changed = true;
   }
@@ -149,6 +164,7 @@ void Writer::link(const Record& holder, std::string_view attribute, const Record
     graph::Edge edge =
         editor_.draft_edge(holder, choose_link(linking, {}, editor_.type_of(*target)), *target);
     edge.guid = editor_.graph().new_edge_guid(edge.from, edge.to);
+    edge.extras = blocks[target->id];
     editor_.graph().add_edge(edge);
     has_changed = true;
   }
@@ -156,8 +172,28 @@ void Writer::link(const Record& holder, std::string_view attribute, const Record
 }
 
 void Writer::hand_over(const Record& from, const Record& to) {
-  const Record enriched = move_additions(editor_, from, to);
+  Leftovers left;
+  const Record enriched = move_additions(editor_, from, to, left);
   if (enriched != to) save(enriched);
+  heirs_[from.id] = to.id;
+  warn(from, to, left);
+}
+
+VertexId Writer::heir_of(VertexId id) const {
+  const auto found = heirs_.find(id);
+  return found == heirs_.end() ? id : found->second;
+}
+
+void Writer::abandon(const Record& field, const Record& dataset) {
+  warn(field, dataset, additions_of(editor_, field));
+}
+
+void Writer::warn(const Record& from, const Record& to, std::span<const std::string> left) {
+  if (left.empty()) return;
+  std::string list;
+  for (const std::string& each : left) list += cat(list.empty() ? "" : ", ", each);
+  warnings_.push_back(cat(describe(editor_.type_of(from), from), " is deleted, and ",
+                          describe(editor_.type_of(to), to), " has no place for its ", list));
 }
 
 Mutations Writer::finish() {

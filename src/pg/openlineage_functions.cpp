@@ -4,6 +4,7 @@
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/openlineage_input.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/guard.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -12,8 +13,9 @@ METAGRAPH_FUNCTION(openlineage) {
   const auto events = formats::read_openlineage_events(call.json(0), call.arena());
   writing(call.tenant(), [&](TableSession& session) {
     session.act_for(catalog::openlineage::kAuthor);
-    const catalog::Mutations mutations =
+    const auto [mutations, warnings] =
         catalog::openlineage::apply_events(session, events, call.arena());
+    for (const std::string& warning : warnings) warn(warning);
     call.set_result(formats::EntityWriter(session, call.arena()).mutations(mutations));
   });
 }

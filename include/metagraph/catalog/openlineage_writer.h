@@ -40,10 +40,13 @@ class Writer {
   std::string_view text(const graph::Record& record, std::string_view attribute) const;
   /// The far ends of an attribute's active edges, or of its deleted ones.
   Records linked(const graph::Record& holder, std::string_view attribute, bool deleted = false);
+  /// Those of the active ones that no event has linked there.
+  std::set<graph::VertexId> added(const graph::Record& holder, std::string_view attribute);
   /// The active entities that `owner` has in `attribute`, by their attribute `key`.
   RecordsByName parts(const graph::Record& owner, std::string_view attribute, std::string_view key);
   /// The entities that `owner` is to have under the `wanted` keys, as far as they exist: active
-  /// ones, or else those deleted last. It retires the other active ones.
+  /// ones, or else those deleted last. It retires the other active ones, except those that others
+  /// have added, which are in the result too.
   RecordsByName keep_parts(const graph::Record& owner, std::string_view attribute,
                            std::string_view key, const std::set<std::string_view>& wanted);
 
@@ -53,15 +56,22 @@ class Writer {
   const graph::Record& put(const types::Type& type, const graph::Record* stored,
                            json::Value attributes);
   enum class Others : bool { Stay, Go };
-  /// Adds the edges to `targets` that are missing. Only others that events made can go.
+  /// Adds the edges to `targets` that are missing. Only others that events made can go, and
+  /// their blocks pass to the edge to their heir.
   void link(const graph::Record& holder, std::string_view attribute, const Records& targets,
             Others others);
   /// Moves what others have added to `from` over to `to`, as far as it fits there.
   void hand_over(const graph::Record& from, const graph::Record& to);
+  /// The entity that hand_over() was given for it, or else itself.
+  graph::VertexId heir_of(graph::VertexId id) const;
+  /// Warns of what others have added to a field for which `dataset` has no counterpart.
+  void abandon(const graph::Record& field, const graph::Record& dataset);
   /// finish() deletes it.
   void retire(const graph::Record& record) { retired_.insert(record.id); }
 
   Mutations finish();
+  /// What merges could not hand over.
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   struct Displaced {
@@ -71,11 +81,14 @@ class Writer {
 
   const types::Attribute& attribute_of(const graph::Record& record, std::string_view name) const;
   void save(graph::Record record);
+  void warn(const graph::Record& from, const graph::Record& to, std::span<const std::string> left);
 
   Editor& editor_;
   Model model_;
   std::set<graph::VertexId> retired_;
   std::vector<Displaced> displaced_;
+  std::map<graph::VertexId, graph::VertexId> heirs_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace metagraph::catalog::openlineage
