@@ -2,6 +2,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/openlineage_adoption.h"
 #include "metagraph/catalog/openlineage_jobs.h"
 #include "metagraph/catalog/openlineage_merge.h"
 #include "metagraph/catalog/openlineage_runs.h"
@@ -14,17 +15,20 @@ Outcome plan_events(std::span<const Event> events, Editor& editor, Notebook& not
   Writer writer(editor);
   Datasets datasets(writer, notebook);
   const Names names = merge_names(events, notebook);
-  datasets.adopt(names);
+  adopt_datasets(names, writer, notebook);
   Names settled = settle_endings(names, notebook);
   Concerned concerned = merge_facts(events, notebook);
   concerned.datasets.merge(settled);
-  for (const std::string_view name : concerned.datasets) datasets.write(name);
+  for (const std::string_view name : concerned.datasets) {
+    datasets.write(name, Check{concerned.datasets_to_check.contains(name)});
+  }
   // Writing a job writes its datasets, and that may outdate other jobs.
   for (Names written;;) {
     concerned.jobs.merge(datasets.take_outdated_jobs());
     if (concerned.jobs.empty()) return {writer.finish(), writer.warnings()};
     const std::string_view job = concerned.jobs.extract(concerned.jobs.begin()).value();
-    if (written.insert(job).second) write_job(job, datasets, writer, notebook);
+    if (!written.insert(job).second) continue;
+    write_job(job, Check{concerned.jobs_to_check.contains(job)}, datasets, writer, notebook);
   }
 }
 

@@ -91,13 +91,13 @@ json::Object shared_attributes(const Writer& writer, const graph::Record* stored
   return attributes.add("facets", facets.value());
 }
 
-void adopt_facets(const Writer& writer, const graph::Record& record, Note& note) {
+void adopt_facets(const Writer& writer, const graph::Record& record, Moment when, Note& note) {
   const types::Attribute* attribute = writer.editor().type_of(record).attribute("facets");
   if (attribute == nullptr) return;
   Arena& arena = writer.editor().arena();
   const Bytes stored = graph::find_field(record.attributes, attribute->symbol);
   for (const auto& [name, text] : types::plain_json(stored, arena).members()) {
-    if (is_json(text.text(), arena)) note.offer(Topic::Facet, name, {{kLongAgo}, text.text()});
+    if (is_json(text.text(), arena)) note.offer(Topic::Facet, name, {when, text.text()});
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "metagraph/catalog/openlineage_adoption.h"
 #include "metagraph/catalog/openlineage_attributes.h"
 #include "metagraph/catalog/openlineage_schema.h"
 #include "metagraph/catalog/openlineage_tables.h"
-#include "metagraph/graph/values.h"
 
 namespace metagraph::catalog::openlineage {
 namespace {
@@ -15,25 +15,18 @@ using graph::Record;
 // The keys of Topic::Applied.
 constexpr Bytes kShape = "s";
 constexpr Bytes kContent = "c";
+constexpr Bytes kStored = "g";
 
 constexpr std::ptrdiff_t kMostFormerTables = 16;
-
-Bytes guid_text(const Record& record, Arena& arena) {
-  return arena.copy(record.id.first_guid.to_string());
-}
-
-const Record* record_of(Bytes guid_text, Editor& editor) {
-  const std::optional<Guid> guid = Guid::parse(guid_text);
-  return guid ? editor.graph().find(*guid) : nullptr;
-}
 
 }  // namespace
 
 // Brings one dataset up to date.
 class Datasets::Update {
  public:
-  Update(Datasets& all, Dataset& dataset)
+  Update(Datasets& all, Dataset& dataset, Check check)
       : all_(all),
+        check_(check),
         writer_(all.writer_),
         arena_(all.notebook_.arena()),
         dataset_(dataset),
@@ -53,9 +46,11 @@ class Datasets::Update {
     }
     for (const auto& [fact, record] : entities_) {
       if (record == dataset_.entity || record->deleted) continue;
-      merge_away(*record);
+      merge_away(*record, fact);
       has_lost_edges_ = true;
     }
+    if (dataset_.entity != nullptr) main_.forget(Topic::Gone);
+    if (is_written_) is_stored_anew(*dataset_.entity);
     if (dataset_.shape.empty()) dataset_.shape = shape();
     if (main_.note_applied(kShape, dataset_.shape) || has_lost_edges_) outdate_jobs(former_table);
     watch_former_tables(former_table);
@@ -83,9 +78,18 @@ class Datasets::Update {
   // The oldest comes first, since people are likeliest to know that one.
   void find_entities() {
     for (const auto& [key, fact] : said_.about(Topic::Entity)) {
-      const Record* record = record_of(key.second, writer_.editor());
+      const Record* record = writer_.find(key.second);
       if (record != nullptr && record->type == writer_.model().dataset.symbol) {
         entities_.emplace_back(fact, record);
+      }
+    }
+    // A revert may have undone a merge.
+    for (const std::string_view name : names_) {
+      for (const auto& [key, fact] : note(name).about(Topic::Merged)) {
+        const Record* record = writer_.find(key.second);
+        if (record != nullptr && !record->deleted && !said_.find(Topic::Entity, key.second)) {
+          entities_.emplace_back(fact, record);
+        }
       }
     }
     std::ranges::stable_sort(entities_, {}, [](const auto& each) {
@@ -94,13 +98,17 @@ class Datasets::Update {
   }
 
   void remember(const Record* entity, const Fact& since) {
-    for (const std::string_view name : names_) note(name).forget(Topic::Entity);
-    if (entity != nullptr) main_.offer(Topic::Entity, guid_text(*entity, arena_), since);
+    const Bytes guid = entity != nullptr ? writer_.guid_text(*entity) : Bytes();
+    for (const std::string_view name : names_) {
+      note(name).forget(Topic::Entity);
+      note(name).facts.erase({Topic::Merged, guid});
+    }
+    if (entity != nullptr) main_.offer(Topic::Entity, guid, since);
   }
 
   const Record* table_named_last() {
     const Fact* table = main_.find(Topic::Table);
-    return table != nullptr ? record_of(table->value, writer_.editor()) : nullptr;
+    return table != nullptr ? writer_.find(table->value) : nullptr;
   }
 
   // A table that was renamed or dropped since the last event is still what that event meant.
@@ -109,7 +117,7 @@ class Datasets::Update {
     const Moment when = seen != nullptr ? seen->when : Moment{kLongAgo};
     for (const std::string_view name : names_) {
       if (const Record* table = find_table(writer_, Name::of(name))) {
-        main_.facts[{Topic::Table, {}}] = {when, guid_text(*table, arena_)};
+        main_.facts[{Topic::Table, {}}] = {when, writer_.guid_text(*table)};
         return table;
       }
     }
@@ -124,11 +132,11 @@ class Datasets::Update {
   // Jobs stay with a renamed table, and come back to the name once that one is dropped.
   void watch_former_tables(const Record* former) {
     if (former != nullptr && former != dataset_.entity && !former->deleted) {
-      main_.offer(Topic::FormerTable, guid_text(*former, arena_), {{former->updated.at}});
+      main_.offer(Topic::FormerTable, writer_.guid_text(*former), {{former->updated.at}});
     }
     std::vector<Note::Key> dropped;
     for (const auto& [key, fact] : main_.about(Topic::FormerTable)) {
-      const Record* table = record_of(key.second, writer_.editor());
+      const Record* table = writer_.find(key.second);
       if (table != nullptr && !table->deleted) continue;
       if (table != nullptr) outdate_jobs_of(*table);
       dropped.push_back(key);
@@ -186,14 +194,29 @@ class Datasets::Update {
     return fingerprint(all, arena_);
   }
 
+  bool is_stored_anew(const Record& entity) {
+    return main_.note_applied(kStored, fingerprint(writer_.state_of(entity, "fields"), arena_));
+  }
+
+  // A person has renamed it and events have used the new name. The two must not take turns.
+  bool is_taken_up(const Record& entity) {
+    const std::string_view name = writer_.text(entity, "qualifiedName");
+    return !entity.deleted && std::ranges::count(names_, name) == 0 &&
+           note(name).find(Topic::Entity, writer_.guid_text(entity)) != nullptr;
+  }
+
   void write_entity() {
     const Schema schema = schema_of(said_);
     const auto [since, stored] =
         entities_.empty() ? std::pair(*said_.find(Topic::Seen), nullptr) : entities_[0];
+    if (stored != nullptr && is_taken_up(*stored)) {
+      dataset_.entity = stored;
+      return;
+    }
     const Fact* shape = main_.find(Topic::Applied, kShape);
     const bool is_whole = entities_.size() == 1 && !stored->deleted && shape != nullptr;
     if (is_whole && !main_.note_applied(kContent, content(schema, *stored)) &&
-        !shape->value.empty()) {
+        !shape->value.empty() && (check_ == Check::Notes || !is_stored_anew(*stored))) {
       dataset_.entity = stored;
       dataset_.shape = shape->value;
       return;
@@ -203,6 +226,7 @@ class Datasets::Update {
     attributes.add("symlinks", list_or_null(symlinks(), arena_));
     dataset_.entity = &writer_.put(writer_.model().dataset, stored, attributes.value());
     write_fields(schema);
+    is_written_ = true;
     remember(dataset_.entity, since);
     main_.note_applied(kContent, content(schema, *dataset_.entity));
   }
@@ -240,9 +264,10 @@ class Datasets::Update {
     writer_.link(*dataset_.entity, "fields", written, Writer::Others::Stay);
   }
 
-  void merge_away(const Record& record) {
+  void merge_away(const Record& record, const Fact& since) {
     writer_.retire(record);
-    if (dataset_.entity == nullptr) return;
+    if (dataset_.entity == nullptr) return main_.offer(Topic::Gone, {}, {});
+    main_.offer(Topic::Merged, writer_.guid_text(record), since);
     const std::set<graph::VertexId> added = writer_.added(record, "fields");
     for (const auto& [path, field] : writer_.parts(record, "fields", "name")) {
       const Record* heir = all_.field(dataset_, path);
@@ -287,6 +312,7 @@ class Datasets::Update {
   }
 
   Datasets& all_;
+  Check check_;
   Writer& writer_;
   Arena& arena_;
   Dataset& dataset_;
@@ -296,45 +322,17 @@ class Datasets::Update {
   const Note& said_;                                      // Under any of its names.
   std::string outline_;                                   // Its names and endings, to be hashed.
   std::vector<std::pair<Fact, const Record*>> entities_;  // Those that have stood for it.
+  bool is_written_ = false;
   bool has_lost_edges_ = false;  // An entity was merged away, or is back from a deletion.
 };
 
-void Datasets::adopt(const Names& names) {
-  std::vector<std::string_view> unknown;
-  for (const std::string_view name : names) {
-    if (notebook_.note(Subject::Dataset, name).about(Topic::Applied).empty()) {
-      unknown.push_back(name);
-    }
-  }
-  const types::Type& type = writer_.model().dataset;
-  writer_.load_names(type, unknown);
-  Arena& arena = notebook_.arena();
-  for (const std::string_view name : unknown) {
-    const Record* record = writer_.named(type, name);
-    if (record == nullptr || record->type != type.symbol) continue;
-    Note& note = notebook_.note(Subject::Dataset, name);
-    note.offer(Topic::Seen, {}, {{kLongAgo}});
-    note.offer(Topic::Entity, guid_text(*record, arena), {{kLongAgo}});
-    adopt_facets(writer_, *record, note);
-    for (const auto& [path, part] : writer_.parts(*record, "fields", "name")) {
-      const Bytes position =
-          graph::find_field(part->attributes, writer_.editor().types().symbols().find("position"));
-      const Field field{path,
-                        {},
-                        writer_.text(*part, "type"),
-                        writer_.text(*part, "documentation"),
-                        position.empty() ? 0 : graph::StoredValue(position).integer()};
-      note.offer(Topic::FieldRead, path, {{kLongAgo}, arena.copy(field.encoded())});
-    }
-  }
-}
-
-Dataset& Datasets::write(std::string_view main_name) {
+Dataset& Datasets::write(std::string_view main_name, Check check) {
   checkpoint();
   const auto [entry, is_new] = written_.try_emplace(main_name);
   if (is_new) {
     entry->second.synonyms = Synonyms::of(main_name, notebook_);
-    Update(*this, entry->second).run();
+    adopt_revived(main_name, writer_, notebook_);
+    Update(*this, entry->second, check).run();
   }
   return entry->second;
 }

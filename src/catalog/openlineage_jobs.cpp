@@ -14,6 +14,9 @@ namespace {
 
 using graph::Record;
 
+// A key of Topic::Applied. The empty one is for what the notes say.
+constexpr Bytes kStored = "g";
+
 // How one column is computed.
 struct Derivation {
   const Record* output = nullptr;
@@ -36,12 +39,19 @@ class JobUpdate {
         inputs_(used(Topic::Input)),
         outputs_(used(Topic::Output)) {}
 
-  void run(const Record* stored) {
+  void run(const Record* stored, Check check) {
     const std::string said = content();
     const auto is_new_to = [&](const Record& job) {
       return note_.note_applied({}, fingerprint(cat(job.id.bytes(), said), arena_));
     };
-    if (stored != nullptr && !is_new_to(*stored)) return;
+    const auto is_stored_anew = [&](const Record& job) {
+      const std::string state = writer_.state_of(job, "columnLineages");
+      return note_.note_applied(kStored, fingerprint(state, arena_));
+    };
+    if (stored != nullptr && !is_new_to(*stored) &&
+        (check == Check::Notes || !is_stored_anew(*stored))) {
+      return;
+    }
     json::Object attributes = shared_attributes(writer_, stored, name_, note_);
     attributes.add("queryText", text_or_null(facet_of(note_, "sql", arena_)["query"].text()))
         .add("integration", text_or_null(facet_of(note_, "jobType", arena_)["integration"].text()));
@@ -50,6 +60,7 @@ class JobUpdate {
     writer_.link(job, "outputs", entities_of(outputs_), others_);
     if (others_ == Writer::Others::Go) write_column_lineage(job);
     is_new_to(job);
+    is_stored_anew(job);
   }
 
  private:
@@ -177,16 +188,16 @@ class JobUpdate {
 
 }  // namespace
 
-void write_job(std::string_view qualified_name, Datasets& datasets, Writer& writer,
+void write_job(std::string_view qualified_name, Check check, Datasets& datasets, Writer& writer,
                Notebook& notebook) {
   Note& note = notebook.note(Subject::Job, qualified_name);
   if (note.facts.empty()) return;
   const Record* stored = writer.named(writer.model().job, qualified_name);
   if (stored != nullptr && note.find(Topic::Applied) == nullptr) {
     note.offer(Topic::Adopted, {}, {});
-    adopt_facets(writer, *stored, note);
+    adopt_facets(writer, *stored, {kLongAgo}, note);
   }
-  JobUpdate(qualified_name, datasets, writer, note).run(stored);
+  JobUpdate(qualified_name, datasets, writer, note).run(stored, check);
 }
 
 }  // namespace metagraph::catalog::openlineage

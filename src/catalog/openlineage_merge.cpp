@@ -36,6 +36,12 @@ Names load_notes(std::span<const Event> events, Notebook& notebook) {
   return datasets;
 }
 
+bool is_repeat(const Event& event, Notebook& notebook) {
+  if (!event.job.empty()) return has_completed(event, notebook);
+  const Fact* seen = notebook.note(Subject::Dataset, event.datasets[0].name).find(Topic::Seen);
+  return seen != nullptr && seen->when.at >= tick_of(event.time, Step::Said);
+}
+
 class NameMerger {
  public:
   NameMerger(const Event& event, Notebook& notebook, Names& concerned)
@@ -193,9 +199,12 @@ Concerned merge_facts(std::span<const Event> events, Notebook& notebook) {
   Concerned concerned;
   for (const Event& event : events) {
     checkpoint();
-    FactMerger(event, notebook, concerned.datasets).merge();
-    if (!event.job.empty()) concerned.jobs.insert(event.job);
+    const bool checks = event.is_final() && !is_repeat(event, notebook);
+    FactMerger(event, notebook, checks ? concerned.datasets_to_check : concerned.datasets).merge();
+    if (!event.job.empty()) (checks ? concerned.jobs_to_check : concerned.jobs).insert(event.job);
   }
+  concerned.jobs.insert(concerned.jobs_to_check.begin(), concerned.jobs_to_check.end());
+  concerned.datasets.insert(concerned.datasets_to_check.begin(), concerned.datasets_to_check.end());
   return concerned;
 }
 

@@ -61,10 +61,14 @@ void forget_oldest_run(Note& job) {
   });
 }
 
+Bytes run_key(const Event& event, Arena& arena) {
+  const Tick now = tick_of(event.time, Step::Said);
+  return fingerprint(event.run_id.empty() ? cat(now) : cat(event.run_id), arena).substr(0, 8);
+}
+
 void note_span(const Event& event, Note& job, Arena& arena) {
   const Tick now = tick_of(event.time, Step::Said);
-  const Bytes id = fingerprint(event.run_id.empty() ? cat(now) : cat(event.run_id), arena);
-  const Note::Key key(Topic::Run, id.substr(0, 8));
+  const Note::Key key(Topic::Run, run_key(event, arena));
   const Fact* known = job.find(key.first, key.second);
   Run run = known != nullptr ? Run::of(*known) : Run{now, now};
   run.first = std::min(run.first, now);
@@ -124,6 +128,12 @@ void note_run(const Event& event, Notebook& notebook) {
   if (!event.run_id.empty()) {
     note_details(event, notebook.note(Subject::Run, event.job), notebook.arena());
   }
+}
+
+bool has_completed(const Event& event, Notebook& notebook) {
+  const Note& job = notebook.note(Subject::Job, event.job);
+  const Fact* run = job.find(Topic::Run, run_key(event, notebook.arena()));
+  return run != nullptr && Run::of(*run).completed != kNever;
 }
 
 std::optional<Tick> lineage_begins(const Note& job) {

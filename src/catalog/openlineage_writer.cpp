@@ -55,6 +55,15 @@ const Record* Writer::named(const types::Type& type, std::string_view name) {
   return match_unique(editor_.graph(), editor_.types(), unique_name(type, name, editor_.arena()));
 }
 
+const Record* Writer::find(Bytes guid_text) {
+  const std::optional<Guid> guid = Guid::parse(guid_text);
+  return guid ? editor_.graph().find(*guid) : nullptr;
+}
+
+Bytes Writer::guid_text(const Record& record) const {
+  return editor_.arena().copy(record.id.first_guid.to_string());
+}
+
 std::string_view Writer::text(const Record& record, std::string_view attribute) const {
   return text_of(editor_.type_of(record).attribute(attribute), record).value_or("");
 }
@@ -110,6 +119,21 @@ RecordsByName Writer::keep_parts(const Record& owner, std::string_view attribute
     if (part->deleted && part->updated.at < former->updated.at) part = former;
   }
   return kept;
+}
+
+// Not by versions, which are counted only at the commit.
+std::string Writer::state_of(const Record& owner, std::string_view attribute) {
+  Records records = linked(owner, attribute);
+  std::erase_if(records, [&](const Record* part) { return retired_.contains(part->id); });
+  std::ranges::sort(records, {}, &Record::id);
+  records.push_back(&owner);
+  std::string state;
+  for (const Record* record : records) {
+    put_signed(state += record->id.bytes(), record->updated.at);
+    put_sized(state, record->updated.by);
+    put_sized(state, record->attributes);
+  }
+  return state;
 }
 
 void Writer::save(Record record) {

@@ -27,7 +27,7 @@ void add_notes(json::Object& attributes, const Writer& writer, const graph::Reco
 json::Object shared_attributes(const Writer& writer, const graph::Record* stored,
                                std::string_view qualified_name, const Note& note);
 
-/// Notes the facets of an entity that came without notes, as from an import, as said long ago.
-void adopt_facets(const Writer& writer, const graph::Record& record, Note& note);
+/// Notes the facets of an entity that came without notes, as from an import.
+void adopt_facets(const Writer& writer, const graph::Record& record, Moment when, Note& note);
 
 }  // namespace metagraph::catalog::openlineage

@@ -19,6 +19,9 @@ struct Dataset {
   bool is_renamed = false;  ///< It is a table that has none of these names any more.
 };
 
+/// What must be as it was after the last write, for an entity to be left alone.
+enum class Check : bool { Notes, NotesAndGraph };
+
 struct Use {
   Dataset& dataset;
   Tick at;  ///< When the job named it, or else when an event last renamed it.
@@ -28,10 +31,8 @@ class Datasets {
  public:
   Datasets(Writer& writer, Notebook& notebook) : writer_(writer), notebook_(notebook) {}
 
-  /// Before endings are settled: takes up the entities with these names that came without notes.
-  void adopt(const Names& names);
   /// Writes the dataset with this main name, the first time and if its notes say anything new.
-  Dataset& write(std::string_view main_name);
+  Dataset& write(std::string_view main_name, Check check = Check::Notes);
   /// What has become of the dataset that `job` named at a time. If it has no entity, the job is
   /// outdated by its return.
   Use used_by(std::string_view job, std::string_view name, Tick at);

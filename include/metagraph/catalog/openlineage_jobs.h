@@ -6,7 +6,7 @@
 namespace metagraph::catalog::openlineage {
 
 /// Writes the job's datasets too. If neither its notes nor their shapes are new, it leaves the job.
-void write_job(std::string_view qualified_name, Datasets& datasets, Writer& writer,
+void write_job(std::string_view qualified_name, Check check, Datasets& datasets, Writer& writer,
                Notebook& notebook);
 
 }  // namespace metagraph::catalog::openlineage

@@ -12,6 +12,10 @@ namespace metagraph::catalog::openlineage {
 struct Concerned {
   Names jobs;
   Names datasets;  ///< By their main names.
+  /// Those of them that a new final event names. They are compared with what is stored, which a
+  /// revert or a person may have changed. That takes more reads than comparing notes.
+  Names jobs_to_check;
+  Names datasets_to_check;
 };
 
 /// Notes the symlinks, drops and renames. Returns every name of a dataset that the events concern.

@@ -58,7 +58,9 @@ enum class Topic : std::uint8_t {
   Table = 20,      ///< Nothing: the guid of the pg_relation that it was when last seen.
   Awaited = 21,    ///< A job that uses it, while it has no entity.
   FormerTable =
-      22,  ///< The guid of a pg_relation that it was, and that lives on under another name.
+      22,       ///< The guid of a pg_relation that it was, and that lives on under another name.
+  Merged = 23,  ///< The guid of an entity that was merged into its own.
+  Gone = 24,    ///< Its entity was deleted with its facts.
 
   // Of a job, beside Facet and Applied.
   Input = 32,          ///< A dataset's name.

@@ -9,6 +9,9 @@ namespace metagraph::catalog::openlineage {
 /// Notes an event that has a job. A job event counts as a run that is complete at once.
 void note_run(const Event& event, Notebook& notebook);
 
+/// Whether the run of this event, which has a job, is noted as complete.
+bool has_completed(const Event& event, Notebook& notebook);
+
 /// The first event of the last run that completed and named any dataset. What the job read or
 /// wrote only before that is no longer its lineage.
 std::optional<Tick> lineage_begins(const Note& job);

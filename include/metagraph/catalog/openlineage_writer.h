@@ -36,6 +36,9 @@ class Writer {
   void load_names(const types::Type& type, std::span<const std::string_view> names);
   /// The active entity of `type` or a subtype with this qualified name, or nullptr.
   const graph::Record* named(const types::Type& type, std::string_view name);
+  /// The entity whose vertex has this guid_text(), in any state, or nullptr.
+  const graph::Record* find(Bytes guid_text);
+  Bytes guid_text(const graph::Record& record) const;
   /// A string attribute. Empty if it is not set.
   std::string_view text(const graph::Record& record, std::string_view attribute) const;
   /// The far ends of an attribute's active edges, or of its deleted ones.
@@ -49,6 +52,9 @@ class Writer {
   /// have added, which are in the result too.
   RecordsByName keep_parts(const graph::Record& owner, std::string_view attribute,
                            std::string_view key, const std::set<std::string_view>& wanted);
+
+  /// Stands for the present state of `owner` and its parts in `attribute`.
+  std::string state_of(const graph::Record& owner, std::string_view attribute);
 
   /// Gives `stored`, or else a new entity, the attributes. A deleted one comes back, with the edges
   /// that others had made. Another that has the qualified name is merged into it by finish(),
