@@ -85,11 +85,15 @@ class NameMerger {
   Names& concerned_;
 };
 
+// By main name. Facts change no symlink and no ending.
+using KnownSynonyms = std::map<std::string_view, Synonyms>;
+
 class FactMerger {
  public:
-  FactMerger(const Event& event, Notebook& notebook, Names& concerned)
+  FactMerger(const Event& event, Notebook& notebook, KnownSynonyms& synonyms, Names& concerned)
       : event_(event),
         notebook_(notebook),
+        synonyms_(synonyms),
         arena_(notebook.arena()),
         concerned_(concerned),
         job_(event.job.empty() ? nullptr : &notebook.note(Subject::Job, event.job)) {}
@@ -116,7 +120,9 @@ class FactMerger {
     if (job_ != nullptr) job_->offer(side, name, {when});
     for (;;) {
       checkpoint();
-      const Synonyms synonyms = Synonyms::of(main_name(name, notebook_), notebook_);
+      const auto [known, is_new] = synonyms_.try_emplace(main_name(name, notebook_));
+      if (is_new) known->second = Synonyms::of(known->first, notebook_);
+      const Synonyms& synonyms = known->second;
       const auto ending = synonyms.endings.lower_bound(when.at);
       if (ending == synonyms.endings.end()) {
         concerned_.insert(synonyms.names[0]);
@@ -176,6 +182,7 @@ class FactMerger {
 
   const Event& event_;
   Notebook& notebook_;
+  KnownSynonyms& synonyms_;
   Arena& arena_;
   Names& concerned_;
   Note* job_;
@@ -197,10 +204,12 @@ Names merge_names(std::span<const Event> events, Notebook& notebook) {
 
 Concerned merge_facts(std::span<const Event> events, Notebook& notebook) {
   Concerned concerned;
+  KnownSynonyms synonyms;
   for (const Event& event : events) {
     checkpoint();
     const bool checks = event.is_final() && !is_repeat(event, notebook);
-    FactMerger(event, notebook, checks ? concerned.datasets_to_check : concerned.datasets).merge();
+    Names& datasets = checks ? concerned.datasets_to_check : concerned.datasets;
+    FactMerger(event, notebook, synonyms, datasets).merge();
     if (!event.job.empty()) (checks ? concerned.jobs_to_check : concerned.jobs).insert(event.job);
   }
   concerned.jobs.insert(concerned.jobs_to_check.begin(), concerned.jobs_to_check.end());
