@@ -19,12 +19,13 @@ void put_escaped(std::string& out, std::string_view text) {
 }  // namespace
 
 std::string Name::qualified(std::string_view field) const {
-  constexpr std::string_view kLongScheme = "postgresql://";
   std::string out;
   put_escaped(out, name);
   if (!field.empty()) put_escaped(out += '#', field);
-  return space.starts_with(kLongScheme) ? cat(out, "@postgres://", space.substr(kLongScheme.size()))
-                                        : cat(out, '@', space);
+  for (const std::string_view scheme : {"postgresql://", "jdbc:postgresql://"}) {
+    if (space.starts_with(scheme)) return cat(out, "@postgres://", space.substr(scheme.size()));
+  }
+  return cat(out, '@', space);
 }
 
 Name Name::of(std::string_view qualified) {

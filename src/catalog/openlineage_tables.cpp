@@ -19,13 +19,29 @@ Spellings followed_by(const Spellings& prefixes, std::string_view part, Arena& a
     folded += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
   quoted += '"';
+  std::vector<std::string> forms{quoted, folded};
+  if (part.size() > 2 && part.starts_with('"') && part.ends_with('"')) {
+    // Tracking writes no capital without quotes, so this cannot find a name in another case.
+    forms = {std::string(part), std::string(part.substr(1, part.size() - 2)), quoted};
+  }
   Spellings longer;
   for (const std::string_view prefix : prefixes) {
-    for (const std::string& each : {quoted, folded}) {
+    for (const std::string& each : forms) {
       longer.push_back(arena.copy(cat(prefix, prefix.empty() ? "" : ".", each)));
     }
   }
   return longer;
+}
+
+// The first dot that is not within the quotes of a leading part.
+std::size_t end_of_part(std::string_view name) {
+  std::size_t from = 0;
+  while (from < name.size() && name[from] == '"') {
+    const std::size_t closing = name.find('"', from + 1);
+    if (closing == std::string_view::npos) break;
+    from = closing + 1;
+  }
+  return name.find('.', from);
 }
 
 const graph::Record* first_named(Writer& writer, const types::Type& type, const Spellings& names) {
@@ -39,20 +55,18 @@ const graph::Record* first_named(Writer& writer, const types::Type& type, const 
 
 const graph::Record* find_table(Writer& writer, const Name& name) {
   const types::Type* type = writer.editor().types().find("pg_relation");
-  if (type == nullptr || !name.space.starts_with("postgres://") ||
-      std::ranges::count(name.name, '.') < 2) {
+  if (type == nullptr || !name.space.starts_with("postgres://")) {
     return nullptr;
   }
   Spellings spellings{""};
   std::string_view rest = name.name;
   for (int part = 0; part < 2; ++part) {
-    const std::size_t dot = rest.find('.');
+    const std::size_t dot = end_of_part(rest);
+    if (dot == std::string_view::npos) return nullptr;
     spellings = followed_by(spellings, rest.substr(0, dot), writer.editor().arena());
     rest.remove_prefix(dot + 1);
   }
   spellings = followed_by(spellings, rest, writer.editor().arena());
-  // One that has quotes already.
-  if (name.name.find('"') != std::string::npos) spellings.insert(spellings.begin(), name.name);
   writer.load_names(*type, spellings);
   return first_named(writer, *type, spellings);
 }

@@ -18,7 +18,8 @@ struct Name {
   std::string name;
 
   /// NAME@NAMESPACE, or NAME#FIELD@NAMESPACE. A backslash goes before each \, @ and # of the name
-  /// and the field, so that no two are alike. The scheme postgresql:// counts as postgres://.
+  /// and the field, so that no two are alike. The schemes postgresql:// and jdbc:postgresql://
+  /// count as postgres://.
   std::string qualified(std::string_view field = {}) const;
   /// The reverse, for one without a field.
   static Name of(std::string_view qualified);

@@ -8,8 +8,8 @@
 namespace metagraph::catalog::openlineage {
 
 /// The active pg_relation that DATABASE.SCHEMA.TABLE in a namespace postgres://... means, whatever
-/// the host; or nullptr. Events do not quote names, so each part is tried as it is written, and
-/// then in lower case.
+/// the host; or nullptr. Events seldom quote names, so a part without quotes is tried as it is
+/// written, and then in lower case.
 const graph::Record* find_table(Writer& writer, const Name& name);
 
 /// Those of the table's columns with these names that exist, found in the same way.
