@@ -23,6 +23,7 @@ struct Derivation {
   Records inputs;
   Names indirect_inputs;
   Names transformations;
+  std::set<Bytes> places;  // What events call the output, as keys of Topic::Process.
 };
 
 class JobUpdate {
@@ -126,16 +127,21 @@ class JobUpdate {
   // By the qualified names of their entities.
   std::map<std::string_view, Derivation> derivations() {
     std::map<std::string_view, Derivation> all;
+    std::set<Bytes> places;
     for (const Lineage& lineage : note_.about(Topic::ColumnLineage)) {
       const auto& [key, fact] = lineage;
       for (const Dependency& each : decode_dependencies(fact.value)) {
         checkpoint();
+        std::string called;
+        put_sized(called, key.second);
+        const Bytes place = *places.insert(fingerprint(called += each.output_field, arena_)).first;
         const Record* output = field_of(outputs_, key.second, each.output_field, lineage);
         const Record* input = field_of(inputs_, each.input_dataset, each.input_field, lineage);
         if (output == nullptr || input == nullptr) continue;
         Derivation& derivation =
             all[arena_.copy(cat(name_, ':', writer_.text(*output, "qualifiedName")))];
         derivation.output = output;
+        derivation.places.insert(place);
         if (each.is_direct) {
           derivation.inputs.push_back(input);
         } else {
@@ -144,6 +150,9 @@ class JobUpdate {
         if (!each.transformation.empty()) derivation.transformations.insert(each.transformation);
       }
     }
+    std::erase_if(note_.facts, [&](const auto& each) {
+      return each.first.first == Topic::Process && !places.contains(each.first.second);
+    });
     std::erase_if(all, [](const auto& each) { return each.second.inputs.empty(); });
     return all;
   }
@@ -152,13 +161,21 @@ class JobUpdate {
     const std::map<std::string_view, Derivation> wanted = derivations();
     std::vector<std::string_view> names;
     RecordsByName outputs;
+    NamesByVertex former;
     for (const auto& [name, derivation] : wanted) {
       names.push_back(name);
       outputs.emplace(name, derivation.output);
+      for (const Bytes place : derivation.places) {
+        if (const Fact* process = note_.find(Topic::Process, place)) {
+          former.emplace(
+              graph::VertexId{Guid::from_bytes(ByteReader(process->value).take(Guid::kSize))},
+              name);
+        }
+      }
     }
     const types::Type& type = writer_.model().column_lineage;
     writer_.load_names(type, names);
-    RecordsByName stored = keep_processes(writer_, job, outputs);
+    RecordsByName stored = keep_processes(writer_, job, outputs, former);
     Records written;
     for (const auto& [name, derivation] : wanted) {
       json::Object attributes(arena_);
@@ -171,6 +188,11 @@ class JobUpdate {
       writer_.link(process, "inputs", derivation.inputs, Writer::Others::Go);
       writer_.link(process, "outputs", {derivation.output}, Writer::Others::Go);
       written.push_back(&process);
+      // Only a table's column can give way to another without an event.
+      if (derivation.output->type == writer_.model().field.symbol) continue;
+      for (const Bytes place : derivation.places) {
+        note_.facts[{Topic::Process, place}] = {{}, process.id.bytes()};
+      }
     }
     writer_.link(job, "columnLineages", written, Writer::Others::Stay);
   }

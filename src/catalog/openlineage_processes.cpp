@@ -13,7 +13,8 @@ using graph::VertexId;
 
 class Matcher {
  public:
-  Matcher(Writer& writer, const RecordsByName& outputs) : writer_(writer), outputs_(outputs) {
+  Matcher(Writer& writer, const RecordsByName& outputs, const NamesByVertex& former)
+      : writer_(writer), outputs_(outputs), former_(former) {
     for (const auto& [name, field] : outputs) names_.emplace(field->id, name);
   }
 
@@ -74,6 +75,10 @@ class Matcher {
       return name != names_.end() && keep(name->second, *process);
     });
     std::erase_if(processes, [&](const Record* process) {
+      const auto name = former_.find(process->id);
+      return name != former_.end() && keep(name->second, *process);
+    });
+    std::erase_if(processes, [&](const Record* process) {
       const auto wanted = outputs_.find(writer_.text(*process, "qualifiedName"));
       return wanted != outputs_.end() && keep(wanted->first, *process);
     });
@@ -88,15 +93,17 @@ class Matcher {
 
   Writer& writer_;
   const RecordsByName& outputs_;
-  std::map<VertexId, std::string_view> names_;  // By output field.
+  const NamesByVertex& former_;
+  NamesByVertex names_;  // By output field.
   RecordsByName kept_;
   std::set<VertexId> taken_;
 };
 
 }  // namespace
 
-RecordsByName keep_processes(Writer& writer, const Record& job, const RecordsByName& outputs) {
-  return Matcher(writer, outputs).match(job);
+RecordsByName keep_processes(Writer& writer, const Record& job, const RecordsByName& outputs,
+                             const NamesByVertex& former) {
+  return Matcher(writer, outputs, former).match(job);
 }
 
 }  // namespace metagraph::catalog::openlineage

@@ -162,14 +162,17 @@ SWAP = "CREATE TABLE tmp (e text); ALTER TABLE b RENAME TO old; ALTER TABLE tmp 
         ["ALTER TABLE b DROP e; ALTER TABLE b ADD e text"],
     ],
 )
-def test_jobs_pass_to_the_successor_of_a_dropped_table(chain, steps):
+@pytest.mark.parametrize("is_read_first", [False, True])
+def test_jobs_pass_to_the_successor_of_a_dropped_table(chain, steps, is_read_first):
     chain.call("block_tag", "j@n:b.e", "PII")
+    chain.call("tag", "a.e", "PII")
     for step in steps:
         chain.sql(step)
+        if is_read_first:
+            chain.run("reader", ["b"])
         chain.copy("j", "a", "b")
     assert chain.lineage("j") == "a>b a.e>b.e"
     assert chain.lineage("k") == "b>c b.e>c.e"
-    chain.call("tag", "a.e", "PII")
     assert chain.holders() == {"a.e", "j@n:b.e"}
 
 

@@ -70,6 +70,7 @@ enum class Topic : std::uint8_t {
   Adopted = 36,        ///< Its entity is older than its notes.
   BoundTable = 37,     ///< A dataset's name: see openlineage_bindings.cpp.
   BoundColumn = 38,    ///< A hash of where column lineage names it: the column's vertex.
+  Process = 39,        ///< A hash of an output's name and a column's: the vertex of its process.
 
   // Of a job's latest run, beside Facet.
   RunField = 48,     ///< Its name: its text.
