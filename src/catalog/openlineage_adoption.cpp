@@ -50,8 +50,8 @@ void adopt_datasets(const Names& names, Writer& writer, Notebook& notebook) {
 
 void adopt_revived(std::string_view name, Writer& writer, Notebook& notebook) {
   Note& note = notebook.note(Subject::Dataset, name);
-  if (note.find(Topic::Gone) == nullptr) return;
   for (const auto& [key, fact] : note.about(Topic::Entity)) {
+    if (note.find(Topic::Gone, key.second) == nullptr) continue;
     const Record* record = writer.find(key.second);
     if (record == nullptr || record->deleted || record->type != writer.model().dataset.symbol) {
       continue;

@@ -49,7 +49,7 @@ class Datasets::Update {
       merge_away(*record, fact);
       has_lost_edges_ = true;
     }
-    if (dataset_.entity != nullptr) main_.forget(Topic::Gone);
+    note_gone();
     if (is_written_) is_stored_anew(*dataset_.entity);
     if (dataset_.shape.empty()) dataset_.shape = shape();
     if (main_.note_applied(kShape, dataset_.shape) || has_lost_edges_) outdate_jobs(former_table);
@@ -266,7 +266,7 @@ class Datasets::Update {
 
   void merge_away(const Record& record, const Fact& since) {
     writer_.retire(record);
-    if (dataset_.entity == nullptr) return main_.offer(Topic::Gone, {}, {});
+    if (dataset_.entity == nullptr) return;
     main_.offer(Topic::Merged, writer_.guid_text(record), since);
     const std::set<graph::VertexId> added = writer_.added(record, "fields");
     for (const auto& [path, field] : writer_.parts(record, "fields", "name")) {
@@ -281,6 +281,18 @@ class Datasets::Update {
       }
     }
     writer_.hand_over(record, *dataset_.entity);
+  }
+
+  // Afresh each time, since a late rename may take an entity away and revive it.
+  void note_gone() {
+    for (const std::string_view name : names_) {
+      Note& own = note(name);
+      own.forget(Topic::Gone);
+      if (dataset_.entity != nullptr) continue;
+      std::vector<Bytes> guids;
+      for (const auto& [key, fact] : own.about(Topic::Entity)) guids.push_back(key.second);
+      for (const Bytes guid : guids) own.offer(Topic::Gone, guid, {});
+    }
   }
 
   void outdate_jobs(const Record* former_table) {
@@ -331,7 +343,9 @@ Dataset& Datasets::write(std::string_view main_name, Check check) {
   const auto [entry, is_new] = written_.try_emplace(main_name);
   if (is_new) {
     entry->second.synonyms = Synonyms::of(main_name, notebook_);
-    adopt_revived(main_name, writer_, notebook_);
+    for (const std::string_view name : entry->second.synonyms.names) {
+      adopt_revived(name, writer_, notebook_);
+    }
     Update(*this, entry->second, check).run();
   }
   return entry->second;

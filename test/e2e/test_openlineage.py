@@ -102,7 +102,7 @@ def real_events(shared):
     return events
 
 
-@pytest.mark.parametrize("seed", [0, 107, 189, 190])
+@pytest.mark.parametrize("seed", [0, 20, 31, 107, 189, 190])
 def test_the_order_of_events_makes_no_difference(db, seed):
     events = random_history(seed)
     in_order = graph_of(db, "in_order", events)

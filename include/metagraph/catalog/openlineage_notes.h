@@ -60,7 +60,7 @@ enum class Topic : std::uint8_t {
   FormerTable =
       22,       ///< The guid of a pg_relation that it was, and that lives on under another name.
   Merged = 23,  ///< The guid of an entity that was merged into its own.
-  Gone = 24,    ///< Its entity was deleted with its facts.
+  Gone = 24,    ///< The guid of an entity that was deleted with its facts.
 
   // Of a job, beside Facet and Applied.
   Input = 32,          ///< A dataset's name.
