@@ -6,6 +6,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/batches.h"
+#include "metagraph/catalog/ownership.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/catalog/versions.h"
@@ -33,41 +34,6 @@ std::pair<std::string_view, std::string_view> split_at_cluster(std::string_view 
   const std::size_t at = name.substr(0, name.find("://")).find_last_of("@\"/");
   if (at == std::string_view::npos || name[at] != '@') return {name, {}};
   return {name.substr(0, at), name.substr(at)};
-}
-
-bool is_owned(const types::Attribute& attribute) {
-  return std::ranges::any_of(attribute.links, &types::Link::owned);
-}
-
-std::vector<VertexId> owned_by(Editor& editor, std::span<const VertexId> owners) {
-  graph::Workspace& graph = editor.graph();
-  std::vector<graph::EdgeQuery> queries;
-  std::vector<Guid> softly_owned;
-  for (const VertexId& id : owners) {
-    const Record& owner = graph.record(id);
-    for (const types::Attribute& attribute : editor.type_of(owner).attributes) {
-      if (attribute.soft_reference && attribute.def->owned_ref) {
-        std::ranges::copy(soft_targets(attribute, owner), std::back_inserter(softly_owned));
-      }
-      if (!is_owned(attribute)) continue;
-      for (const Lane& lane : lanes_of(attribute)) {
-        if (lane.link->owned) queries.push_back(lane.query(id));
-      }
-    }
-  }
-  graph.load_edges(queries);
-  graph.load_guids(softly_owned);
-  std::vector<VertexId> owned;
-  for (const graph::EdgeQuery& query : queries) {
-    checkpoint();
-    for (const graph::Edge* edge : graph.edges(query)) {
-      owned.push_back(edge->from == query.vertex ? edge->to : edge->from);
-    }
-  }
-  for (const Guid& guid : softly_owned) {
-    if (const Record* record = graph.find(guid)) owned.push_back(record->id);
-  }
-  return owned;
 }
 
 }  // namespace
@@ -157,8 +123,10 @@ void Renaming::plan_some(Editor& editor) {
         document.entities.push_back(std::move(*patch));
       }
     }
-    for (const VertexId& id : owned_by(editor, level)) {
-      if (met_.insert(id).second) waiting_.push_back(id);
+    for (const std::vector<VertexId>& children : children_of(editor, level)) {
+      for (const VertexId& id : children) {
+        if (met_.insert(id).second) waiting_.push_back(id);
+      }
     }
   }
   if (document.entities.empty()) return;

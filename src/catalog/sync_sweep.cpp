@@ -6,6 +6,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/deletion.h"
 #include "metagraph/catalog/link_writer.h"
+#include "metagraph/catalog/ownership.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/versions.h"
 #include "metagraph/graph/values.h"
@@ -180,50 +181,6 @@ Fate fate_of(const Record& record, const Scope& scope) {
   return provenance.was_made && own == std::ssize(provenance.claims) ? Fate::Drop : Fate::Release;
 }
 
-std::vector<EdgeQuery> child_queries(const types::Type& type, const VertexId& owner) {
-  std::vector<EdgeQuery> queries;
-  for (const Attribute& attribute : type.attributes) {
-    for (const types::Link& link : attribute.links) {
-      if (link.owned) queries.push_back({owner, link.label, link.direction});
-    }
-  }
-  return queries;
-}
-
-void list_children(Editor& editor, std::span<Absentee* const> owners) {
-  graph::Workspace& graph = editor.graph();
-  std::vector<EdgeQuery> queries;
-  std::vector<Absentee*> asked_for;
-  std::vector<Guid> guids;
-  std::vector<Absentee*> named_by;
-  for (Absentee* owner : owners) {
-    const Record& record = graph.record(owner->id);
-    std::ranges::copy(child_queries(editor.type_of(record), owner->id),
-                      std::back_inserter(queries));
-    asked_for.resize(queries.size(), owner);
-    for (const Attribute& attribute : editor.type_of(record).attributes) {
-      if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
-      std::ranges::copy(soft_targets(attribute, record), std::back_inserter(guids));
-    }
-    named_by.resize(guids.size(), owner);
-  }
-  graph.load_edges(queries);
-  graph.load_guids(guids);
-  std::vector<VertexId> all;
-  for (std::size_t i = 0; i < queries.size(); ++i) {
-    for (const Edge* edge : graph.edges(queries[i])) {
-      all.push_back(asked_for[i]->children.emplace_back(edge->far(queries[i].direction)));
-    }
-  }
-  for (std::size_t i = 0; i < guids.size(); ++i) {
-    if (const Record* child = graph.find(guids[i])) named_by[i]->children.push_back(child->id);
-  }
-  graph.load_records(all);
-  for (Absentee* owner : owners) {
-    std::erase_if(owner->children, [&](const VertexId& id) { return graph.record(id).deleted; });
-  }
-}
-
 }  // namespace
 
 Removed plan_withdrawals(Editor& editor, const Scope& scope, std::span<const Withdrawal> batch) {
@@ -234,14 +191,18 @@ std::vector<Absentee> survey_absentees(Editor& editor, const Scope& scope,
                                        std::span<const VertexId> ids) {
   editor.graph().load_records(ids);
   std::vector<Absentee> absentees(ids.size());
-  std::vector<Absentee*> droppable;
+  std::vector<VertexId> droppable;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Record* record = active_record(editor.graph(), ids[i]);
     if (record == nullptr) continue;
     absentees[i] = {ids[i], record->guid, fate_of(*record, scope)};
-    if (absentees[i].fate == Fate::Drop) droppable.push_back(&absentees[i]);
+    if (absentees[i].fate == Fate::Drop) droppable.push_back(ids[i]);
   }
-  list_children(editor, droppable);
+  std::vector<std::vector<VertexId>> children = children_of(editor, droppable);
+  auto next = children.begin();
+  for (Absentee& each : absentees) {
+    if (each.fate == Fate::Drop) each.children = std::move(*next++);
+  }
   return absentees;
 }
 

@@ -1,0 +1,54 @@
+#include "metagraph/catalog/ownership.h"
+
+#include <algorithm>
+
+#include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/records.h"
+
+namespace metagraph::catalog {
+
+using graph::VertexId;
+
+std::vector<std::vector<VertexId>> children_of(Editor& editor, std::span<const VertexId> owners) {
+  graph::Workspace& graph = editor.graph();
+  std::vector<graph::EdgeQuery> queries;
+  std::vector<std::size_t> asked_for;
+  std::vector<Guid> guids;
+  std::vector<std::size_t> named_by;
+  for (std::size_t i = 0; i < owners.size(); ++i) {
+    const graph::Record& owner = graph.record(owners[i]);
+    for (const types::Attribute& attribute : editor.type_of(owner).attributes) {
+      if (attribute.soft_reference && attribute.def->owned_ref) {
+        std::ranges::copy(soft_targets(attribute, owner), std::back_inserter(guids));
+      }
+      if (std::ranges::none_of(attribute.links, &types::Link::owned)) continue;
+      for (const Lane& lane : lanes_of(attribute)) {
+        if (lane.link->owned) queries.push_back(lane.query(owners[i]));
+      }
+    }
+    asked_for.resize(queries.size(), i);
+    named_by.resize(guids.size(), i);
+  }
+  graph.load_edges(queries);
+  graph.load_guids(guids);
+
+  std::vector<std::vector<VertexId>> children(owners.size());
+  std::vector<VertexId> all;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    checkpoint();
+    for (const graph::Edge* edge : graph.edges(queries[i])) {
+      all.push_back(children[asked_for[i]].emplace_back(edge->far(queries[i].direction)));
+    }
+  }
+  for (std::size_t i = 0; i < guids.size(); ++i) {
+    if (const graph::Record* child = graph.find(guids[i]))
+      children[named_by[i]].push_back(child->id);
+  }
+  graph.load_records(all);
+  for (std::vector<VertexId>& each : children) {
+    std::erase_if(each, [&](const VertexId& id) { return graph.record(id).deleted; });
+  }
+  return children;
+}
+
+}  // namespace metagraph::catalog
