@@ -10,6 +10,7 @@
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/named_entities.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/view_rows.h"
 
@@ -183,18 +184,7 @@ METAGRAPH_FUNCTION(ref_unique) {
 
 METAGRAPH_FUNCTION(ref) {
   if (call.is_null(0) || call.is_null(1)) return;
-  reading(call.tenant(), [&](Session& session) {
-    const json::Value unique =
-        json::Object(call.arena()).add("qualifiedName", call.bytes(1)).value();
-    graph::Workspace graph(session.store(), call.arena());
-    const graph::Record* found =
-        catalog::find_object(graph, session.types(), {{}, call.bytes(0), unique});
-    if (found == nullptr) {
-      throw Error(Code::UniqueValueNotFound,
-                  cat(call.bytes(0), ' ', in_quotes(call.bytes(1)), " does not exist"));
-    }
-    call.set_result(found->guid);
-  });
+  call.set_result(require_guid(call.tenant(), call.bytes(0), call.bytes(1)));
 }
 
 METAGRAPH_FUNCTION(find) {

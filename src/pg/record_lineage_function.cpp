@@ -8,6 +8,7 @@
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/descriptions.h"
 #include "metagraph/pg/lists.h"
+#include "metagraph/pg/named_entities.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/transaction.h"
 

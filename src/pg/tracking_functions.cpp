@@ -6,6 +6,7 @@
 #include "metagraph/formats/bundled_models.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/lists.h"
+#include "metagraph/pg/named_entities.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/transaction.h"
@@ -142,13 +143,7 @@ METAGRAPH_FUNCTION(ref_relation) {
     }
     name = {"pg_column", name.schema, name.relation, std::string(call.bytes(1))};
   }
-  const std::string qualified = name.qualified(tracked.database);
-  const std::optional<Guid> guid = guid_of(call.tenant(), name.type_name, qualified);
-  if (!guid) {
-    throw Error(Code::UniqueValueNotFound,
-                cat(name.type_name, ' ', in_quotes(qualified), " does not exist"));
-  }
-  call.set_result(*guid);
+  call.set_result(require_guid(call.tenant(), name.type_name, name.qualified(tracked.database)));
 }
 
 METAGRAPH_FUNCTION(tracked_object) {

@@ -4,9 +4,7 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
-#include "metagraph/catalog/lookup.h"
 #include "metagraph/pg/datums.h"
-#include "metagraph/pg/session.h"
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
@@ -109,20 +107,6 @@ ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object)
               cat("relation ", in_quotes(name->relation), " is in schema ", in_quotes(name->schema),
                   ", which tenant ", in_quotes(tracked.tenant), " does not track"),
               "An administrator can track it with metagraph.track_schema().");
-}
-
-std::optional<Guid> guid_of(const std::string& tenant, std::string_view type_name,
-                            std::string_view name) {
-  std::optional<Guid> guid;
-  reading(tenant, [&](catalog::Session& session) {
-    Arena arena;
-    graph::Workspace graph(session.store(), arena);
-    const json::Value unique = json::Object(arena).add("qualifiedName", name).value();
-    const graph::Record* found =
-        catalog::find_object(graph, session.types(), {{}, type_name, unique});
-    if (found != nullptr) guid = found->guid;
-  });
-  return guid;
 }
 
 std::vector<Tracked> all_tracked() { return read_map(nullptr); }

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "metagraph/base/guid.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/system_catalogs.h"
 
@@ -28,10 +27,6 @@ struct Tracked {
 
 /// Like Tracked::name_of(), but throws Code::NotTracked with the reason.
 ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object);
-
-/// Of the active entity with that qualified name. It needs the level read.
-std::optional<Guid> guid_of(const std::string& tenant, std::string_view type_name,
-                            std::string_view name);
 
 std::vector<Tracked> all_tracked();
 /// With the schemas that open transactions are adding.
