@@ -6,7 +6,7 @@ CREATE TABLE entity (
   guid           uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
   type_name      text COLLATE "C" NOT NULL,
   qualified_name text COLLATE "C" NOT NULL,
-  name           text,
+  name           text COLLATE "C",
   status         text NOT NULL DEFAULT 'ACTIVE',
   attributes     jsonb NOT NULL,
   UNIQUE (qualified_name, type_name)

@@ -2,24 +2,26 @@
 
 import base64
 import json
-import re
 import socket
-import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from bench import workload
-from bench.report import Line, milliseconds, rate
-from bench.rivals import CALLS_PER_TURN, Rivals, expect
+from bench.figures import MEGABYTE, MEGABYTES, MILLISECONDS, RATE, Figure
+from bench.lines import Limit, Line, Overhead, Verdict
+from bench.rivals import OUR_UPSERT, Rivals, in_turns
+from bench.session import expect
+from bench.watch import memory_of
 from scripts.cluster import ROOT
 from scripts.gateway import Gateway
 
 GROUP = "with_password"
 ROLE = "client"
 CLIENTS = 200
+CROWDS = 5
+IDLE_SECONDS = 6  # It gives free memory back every five seconds.
 
 
 class Client:
@@ -30,6 +32,10 @@ class Client:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.replies = self.socket.makefile("rb")
         self.login = base64.b64encode(f"{ROLE}:{ROLE}".encode()).decode()
+
+    def close(self) -> None:
+        self.replies.close()
+        self.socket.close()
 
     def call(self, method: str, path: str, body: str = "") -> tuple[int, bytes]:
         content = body.encode()
@@ -52,34 +58,30 @@ class Client:
         return taken
 
 
-def overhead(rivals: Rivals, url: str, turns: int) -> Line:
-    guid = rivals.value("SELECT guid FROM metagraph.entities")
+def overhead(rivals: Rivals, url: str, calls: int) -> Line:
     client = Client(url)
-    ours: list[float] = []
-    direct: list[float] = []
-    for _ in range(turns):
-        ours += (client.time(f"entity/guid/{guid}/header") for _ in range(CALLS_PER_TURN))
-        direct += (
-            rivals.time("SELECT metagraph.get_header(%s)", guid) for _ in range(CALLS_PER_TURN)
-        )
-    through, without = statistics.median(ours), statistics.median(direct)
-    return Line(
-        "A header through the gateway, beside the same call in SQL",
-        milliseconds(through),
-        milliseconds(without),
-        f"{milliseconds(through - without)} more",
-        "0.3 ms more",
-        through - without < 0.0003,
+    seconds = in_turns(
+        [
+            lambda guid: client.time(f"entity/guid/{guid}/header"),
+            lambda guid: rivals.time("SELECT metagraph.get_header(%s)", guid),
+        ],
+        [rivals.value("SELECT guid FROM metagraph.entities")] * calls,
     )
+    ours, direct = map(Figure.median, seconds)
+    return Line("A header through the gateway", MILLISECONDS, ours, direct, Overhead(0.0003), "SQL")
 
 
-def crowd(url: str, rounds: int) -> Line:
-    clients = [Client(url) for _ in range(CLIENTS)]
+def table_document(name: str) -> str:
+    return workload.document(workload.table(name, workload.COLUMNS))
+
+
+def rush(clients: Sequence[Client], prefix: str, turns: int) -> tuple[float, int]:
+    """All write tables and read them back. Returns the seconds and the count of errors."""
 
     def work(number: int) -> int:
         errors = 0
-        for turn in range(rounds):
-            table = workload.document(workload.table(f"t{number}_{turn}", workload.COLUMNS))
+        for turn in range(turns):
+            table = table_document(f"{prefix}_{number}_{turn}")
             status, answer = clients[number].call("POST", "entity/bulk", table)
             if status == 200:
                 guid = json.loads(answer)["mutatedEntities"]["CREATE"][0]["guid"]
@@ -88,37 +90,48 @@ def crowd(url: str, rounds: int) -> Line:
         return errors
 
     start = time.perf_counter()
-    with ThreadPoolExecutor(CLIENTS) as threads:
-        errors = sum(threads.map(work, range(CLIENTS)))
-    speed = rate(2 * CLIENTS * rounds, time.perf_counter() - start)
-    return Line(
-        f"{CLIENTS} clients of the gateway",
-        f"{errors} errors at {speed}",
-        "",
-        "",
-        "0 errors",
-        errors == 0,
-    )
+    with ThreadPoolExecutor(len(clients)) as threads:
+        errors = sum(threads.map(work, range(len(clients))))
+    return time.perf_counter() - start, errors
 
 
-def idle_memory(gateway: Gateway) -> Line:
-    time.sleep(6)  # It gives free memory back every five seconds.
-    status = Path(f"/proc/{gateway.process.pid}/status").read_text()
-    megabytes = int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1000
-    return Line(
-        "The gateway's memory when idle after that",
-        f"{megabytes:.0f} MB",
-        "",
-        "",
-        "50 MB",
-        megabytes < 50,
+def write_and_read(rivals: Rivals, name: str) -> float:
+    seconds, answer = rivals.timed(OUR_UPSERT, table_document(name))
+    guid = answer.fetchall()[0][0]["guidAssignments"][f"-{name}"]
+    return seconds + rivals.time("SELECT metagraph.get(%s::uuid)", guid)
+
+
+def crowd(rivals: Rivals, gateway: Gateway, turns: int) -> Iterator[Line]:
+    before = memory_of(gateway.process.pid, "VmRSS")
+    rounds = []
+    for number in range(CROWDS):
+        clients = [Client(gateway.url) for _ in range(CLIENTS)]
+        seconds, errors = rush(clients, f"g{number}", turns)
+        for client in clients:
+            client.close()
+        rested = time.perf_counter() + IDLE_SECONDS
+        direct = sum(write_and_read(rivals, f"s{number}_{i}") for i in range(CLIENTS * turns))
+        time.sleep(max(0, rested - time.perf_counter()))
+        rounds.append((seconds, direct, errors, memory_of(gateway.process.pid, "VmRSS")))
+
+    through, without, failures, idle = zip(*rounds, strict=True)
+    calls = 2 * CLIENTS * turns * CROWDS
+    yield Line(
+        f"Calls of {CLIENTS} clients of the gateway",
+        RATE,
+        Figure.rate(calls, through),
+        Figure.rate(calls, without),
+        Verdict("0 errors", not any(failures)),
+        "one client in SQL",
+        f"{sum(failures)} errors",
     )
+    peaks = Figure.of(max, idle), Figure.of(max, [before])
+    yield Line("Its memory when idle after that", MEGABYTES, *peaks, Limit(50 * MEGABYTE), "before")
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     rivals.run(f"CREATE ROLE {GROUP}; CREATE ROLE {ROLE} LOGIN PASSWORD '{ROLE}' IN ROLE {GROUP}")
     rivals.run("SELECT pg_reload_conf(), metagraph.grant_tenant('default', %s, 'write')", ROLE)
     with Gateway(rivals.dsn, ROOT / "build/gateway.log") as gateway:
-        yield overhead(rivals, gateway.url, max(int(200 * scale), 10))
-        yield crowd(gateway.url, max(int(25 * scale), 2))
-        yield idle_memory(gateway)
+        yield overhead(rivals, gateway.url, max(int(4000 * scale), 200))
+        yield from crowd(rivals, gateway, max(int(5 * scale), 1))

@@ -1,16 +1,17 @@
 """metagraph kafka on a backlog, beside upsert of the same documents from SQL."""
 
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from bench import workload
-from bench.report import Line, rate
-from bench.rivals import OUR_UPSERT, Rivals, expect
+from bench.figures import RATE, Figure
+from bench.lines import Advantage, Line
+from bench.rivals import OUR_UPSERT, Rivals
+from bench.session import expect
+from bench.watch import watch
 from scripts.kafka import Bridge, Broker
 
-SHARE = 0.7
 TABLES = 10_000
 ENVELOPE = (
     '{"version": {"version": "1.0.0", "versionParts": [1]}, "msgCompressionKind": "NONE",'
@@ -18,6 +19,8 @@ ENVELOPE = (
 )
 TAKEN = "SELECT coalesce(max(last_offset) + 1, 0) FROM metagraph.hook_offsets"
 UNSENT = "SELECT coalesce(max(backlog), -1) FROM metagraph.subscriptions"
+SENT = "SELECT coalesce(max(position), 0) FROM metagraph.subscriptions"
+NOTICES = "SELECT count(message) FROM metagraph.notifications(0, NULL)"
 
 
 def messages(prefix: str, tables: int) -> list[str]:
@@ -27,21 +30,12 @@ def messages(prefix: str, tables: int) -> list[str]:
     ]
 
 
-def wait_until(condition: Callable[[], bool]) -> float:
-    """Returns the time."""
-    while not condition():
-        time.sleep(0.02)
-    return time.perf_counter()
-
-
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     tables = max(int(TABLES * scale), 1000)
     count = tables * (workload.COLUMNS + 1)
-    upsert_seconds = sum(rivals.time(OUR_UPSERT, each) for each in messages("t", tables))
+    upsert_rate = Figure.rate(count, [rivals.time(OUR_UPSERT, d) for d in messages("t", tables)])
     rivals.settle()
-    rivals.run("SELECT metagraph.create_tenant('hooks')")
-    rivals.run("SET metagraph.tenant = hooks")
-    rivals.run(OUR_UPSERT, workload.document([workload.DATABASE]))
+    rivals.move_to_new_tenant("hooks")
 
     with Broker("bench") as broker, tempfile.TemporaryDirectory() as folder:
         for topic in ("ATLAS_HOOK", "ATLAS_ENTITIES"):
@@ -50,31 +44,19 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
         options = ["--brokers", broker.address, "--tenant", "hooks"]
         with Bridge(rivals.dsn, Path(folder, "log"), *options, "--no-publish") as bridge:
             # From the first commit, which leaves out joining the group.
-            start = wait_until(lambda: rivals.value(TAKEN) > 0)
-            timed = (tables - rivals.value(TAKEN)) * (workload.COLUMNS + 1)
-            seconds = wait_until(lambda: rivals.value(TAKEN) == tables) - start
-            megabytes = bridge.peak_megabytes()
+            watch(lambda: rivals.value(TAKEN) > 0)
+            trace = watch(lambda: rivals.value(TAKEN) == tables, lambda: rivals.value(TAKEN))
+            note = f"In {bridge.peak_megabytes():.0f} MB"
         expect("entities", rivals.value("SELECT count(*) FROM metagraph.entities"), count + 1)
-        share = (timed / seconds) / (count / upsert_seconds)
-        yield Line(
-            f"Consume {tables:,} hook messages of one table each, beside `upsert` from SQL",
-            rate(timed, seconds),
-            rate(count, upsert_seconds),
-            f"{share:.2f} times the rate, in {megabytes:.0f} MB",
-            f"{SHARE} or more",
-            share >= SHARE,
-        )
+        ours = trace.rate((tables - trace.progress[0]) * (workload.COLUMNS + 1))
+        what = f"Consume {tables:,} hook messages of one table each"
+        yield Line(what, RATE, ours, upsert_rate, Advantage(0.7), "`upsert`", note)
 
         rivals.settle()
-        notices = "SELECT count(message) FROM metagraph.notifications(0, NULL)"
-        start = time.perf_counter()
-        published = rivals.value(notices)
-        sql_seconds = time.perf_counter() - start
+        published = rivals.value(NOTICES)
+        seconds = [rivals.time(NOTICES) for _ in range(3)]
+        in_sql = Figure.rate(len(seconds) * published, seconds)
         with Bridge(rivals.dsn, Path(folder, "log"), *options, "--no-consume", "--after", "0"):
-            start = time.perf_counter()
-            seconds = wait_until(lambda: rivals.value(UNSENT) == 0) - start
-        yield Line(
-            "Publish their notifications, beside `notifications` in SQL",
-            rate(published, seconds),
-            rate(published, sql_seconds),
-        )
+            trace = watch(lambda: rivals.value(UNSENT) == 0, lambda: rivals.value(SENT))
+        ours = trace.rate(published)
+        yield Line("Publish their notifications", RATE, ours, in_sql, None, "reading them in SQL")

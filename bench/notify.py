@@ -1,21 +1,22 @@
 """From sending a COMMIT until a listener wakes."""
 
 import random
-import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from bench import workload
-from bench.report import Line, milliseconds
-from bench.rivals import OUR_UPSERT, THEIR_UPSERT, Rivals, expect
+from bench.figures import MILLISECONDS, Figure, percentile_99
+from bench.lines import Limit, Line
+from bench.rivals import OUR_UPSERT, THEIR_UPSERT, Rivals
+from bench.session import Session, expect
 
 # Hand-made writers notify by themselves, which makes their commits take turns.
 NOTIFY = "pg_notify('hand_made', '')"
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
-    listener = Rivals(rivals.dsn)
+    listener = Session(rivals.dsn)
     rivals.catch_up()
     listener.run("LISTEN metagraph; LISTEN hand_made")
     pauses = random.Random(1)
@@ -38,14 +39,7 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
         backlog = listener.value("SELECT backlog FROM metagraph.maintenance")
         expect("backlog on waking", backlog, 0)
         theirs.append(wait(partial(rivals.run, f"{THEIR_UPSERT}, {NOTIFY}", document)))
-    listener.connection.close()
+    listener.close()
 
-    slow, their_slow = (statistics.quantiles(each, n=100)[-1] for each in (ours, theirs))
-    yield Line(
-        "Commit to `NOTIFY`, 99th percentile",
-        milliseconds(slow),
-        milliseconds(their_slow),
-        "",
-        "50 ms",
-        slow <= 0.05,
-    )
+    slow, their_slow = (Figure.of(percentile_99, each) for each in (ours, theirs))
+    yield Line("Commit to `NOTIFY`, 99th percentile", MILLISECONDS, slow, their_slow, Limit(0.05))

@@ -4,10 +4,13 @@ import json
 import uuid
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from bench.report import Line, rate
-from bench.rivals import CALLS_PER_TURN, Rivals, expect
+from bench.figures import RATE, Figure
+from bench.lines import Limit, Line
+from bench.rivals import Rivals, in_turns
+from bench.session import expect
 
 TARGET = 1000
 JOBS = 1000
@@ -81,26 +84,17 @@ def events_of_run(job: int, run: int) -> Iterator[str]:
 
 
 def compare(rivals: Rivals, measure: str, events: list[str]) -> Line:
-    ours = theirs = 0.0
-    for start in range(0, len(events), CALLS_PER_TURN):
-        turn = events[start : start + CALLS_PER_TURN]
-        ours += sum(rivals.time(OURS, each) for each in turn)
-        theirs += sum(rivals.time(THEIRS, each) for each in turn)
-    return Line(
-        f"{len(events):,} OpenLineage events of {measure}",
-        rate(len(events), ours),
-        rate(len(events), theirs),
-        f"{theirs / ours:.2f} times the rate",
-        f"{TARGET:,}/s",
-        len(events) / ours >= TARGET,
-    )
+    seconds = in_turns([partial(rivals.time, sql) for sql in (OURS, THEIRS)], events)
+    ours, theirs = (Figure.rate(len(events), each) for each in seconds)
+    what = f"{len(events):,} OpenLineage events of {measure}"
+    return Line(what, RATE, ours, theirs, Limit(TARGET))
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     jobs = max(int(JOBS * scale), 50)
     rivals.run(BASELINE)
     runs = [[e for job in range(jobs) for e in events_of_run(job, run)] for run in range(RUNS)]
-    yield compare(rivals, "first runs, each of which makes 22 entities", runs[0])
+    yield compare(rivals, "first runs, which make 22 entities each", runs[0])
     rivals.settle()
     changes = "SELECT count(*) FROM metagraph.feed(0, NULL)"
     before = rivals.value(changes)

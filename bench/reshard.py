@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 
 from bench import workload
-from bench.report import Line, milliseconds
-from bench.rivals import OUR_UPSERT, Rivals, expect
+from bench.figures import MILLISECONDS, Figure
+from bench.lines import Limit, Line
+from bench.rivals import OUR_UPSERT, Rivals
+from bench.session import expect
 
 SHARDS = 4
 
@@ -18,12 +20,12 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     rivals.settle()
     numbers = itertools.count()
 
-    def longest_call(until: Callable[[], bool]) -> float:
-        longest = 0.0
-        while not until():
+    def longest_call(until: Callable[[], bool]) -> Figure:
+        seconds: list[float] = []
+        while not (seconds and until()):
             document = workload.document(workload.table(f"w{next(numbers)}", workload.COLUMNS))
-            longest = max(longest, rivals.time(OUR_UPSERT, document))
-        return longest
+            seconds.append(rivals.time(OUR_UPSERT, document))
+        return Figure.of(max, seconds)
 
     start = time.perf_counter()
     calm = longest_call(lambda: time.perf_counter() > start + 10 * scale)
@@ -34,10 +36,11 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     took = time.perf_counter() - start
     expect("faults", rivals.run("SELECT * FROM metagraph.verify()").fetchall(), [])
     yield Line(
-        f"A writer's longest call while {count:,} entities go from 1 shard to {SHARDS}",
-        milliseconds(stall),
-        "",
-        f"{milliseconds(calm)} with no reshard; the move took {took:.0f} s",
-        "200 ms",
-        stall <= 0.2,
+        f"A writer's longest call while {count:,} entities go to {SHARDS} shards",
+        MILLISECONDS,
+        stall,
+        calm,
+        Limit(0.2),
+        "no move",
+        f"The move took {took:.0f} s",
     )

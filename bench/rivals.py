@@ -1,86 +1,73 @@
-"""A database that holds both a tenant and the hand-made tables, and ways to time them."""
+"""A database that holds both a tenant and the hand-made tables, and turns between them."""
 
-import statistics
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import psycopg
+from typing import TypeVar
 
 from bench import workload
+from bench.session import Session
 from scripts.cluster import Cluster
 
 OUR_UPSERT = "SELECT metagraph.upsert(%s::jsonb)"
-THEIR_UPSERT = "SELECT public.upsert(%s::jsonb)"
+THEIR_UPSERT = "SELECT upsert(%s::jsonb)"
 
-# Turns are short, so that a slow moment of the machine falls on both sides alike.
+# Turns are short, so that a slow moment of the machine falls on all sides alike.
 CALLS_PER_TURN = 20
+TRIALS = 9  # PostgreSQL may settle on a plan only after five calls.
+
+Item = TypeVar("Item")
 
 
-class Seconds(NamedTuple):
-    ours: float
-    theirs: float
+def in_turns(
+    sides: Sequence[Callable[[Item], float]], items: Sequence[Item], per_turn: int = CALLS_PER_TURN
+) -> list[list[float]]:
+    """Gives every item to every side. Returns what each side measured."""
+    samples: list[list[float]] = [[] for _ in sides]
+    for start in range(0, len(items), per_turn):
+        for side, measured in zip(sides, samples, strict=True):
+            measured.extend(side(item) for item in items[start : start + per_turn])
+    return samples
 
 
-class Rivals:
-    def __init__(self, dsn: str) -> None:
-        self.dsn = dsn
-        self.connection = psycopg.connect(dsn, autocommit=True)
-
-    def run(self, sql: str, *arguments: object) -> psycopg.Cursor[tuple[Any, ...]]:
-        return self.connection.execute(sql.encode(), arguments or None)
-
-    def value(self, sql: str, *arguments: object) -> Any:
-        return self.run(sql, *arguments).fetchall()[0][0]
-
-    def time(self, sql: str, *arguments: object) -> float:
-        """Until the whole answer has arrived, and without Python's decoding of it."""
-        start = time.perf_counter()
-        self.connection.execute(sql.encode(), arguments, prepare=True)
-        return time.perf_counter() - start
-
-    def upsert(self, documents: Sequence[str]) -> Seconds:
-        """Sends each document to both sides, in a transaction of its own."""
-        ours = theirs = 0.0
-        for start in range(0, len(documents), CALLS_PER_TURN):
-            turn = documents[start : start + CALLS_PER_TURN]
-            ours += sum(self.time(OUR_UPSERT, each) for each in turn)
-            theirs += sum(self.time(THEIR_UPSERT, each) for each in turn)
-        return Seconds(ours, theirs)
-
-    def catch_up(self) -> None:
-        """Waits until the worker has numbered everything."""
-        while self.value("SELECT backlog FROM metagraph.maintenance") > 0:
-            time.sleep(0.01)
-
-    def settle(self) -> None:
-        self.catch_up()
-        self.run("VACUUM ANALYZE")
-        self.run("CHECKPOINT")
+def fastest(candidates: Sequence[Callable[[Item], float]], item: Item) -> int:
+    """The place of the candidate that the baseline should use."""
+    best = [min(each) for each in in_turns(candidates, [item] * TRIALS, per_turn=1)]
+    return best.index(min(best))
 
 
-def medians(runs: Sequence[Seconds]) -> Seconds:
-    return Seconds(*(statistics.median(side) for side in zip(*runs, strict=True)))
+class Rivals(Session):
+    def run_file(self, name: str) -> None:
+        self.run(Path(__file__).with_name(name).read_text())
 
+    def upsert(self, documents: Sequence[str]) -> list[list[float]]:
+        """Our seconds and theirs for each document, which has a transaction of its own."""
+        return in_turns([partial(self.time, sql) for sql in (OUR_UPSERT, THEIR_UPSERT)], documents)
 
-def expect(what: str, got: object, wanted: object) -> None:
-    """A fast wrong answer does not count."""
-    if got != wanted:
-        raise SystemExit(f"wrong answer: {what}: {str(got)[:200]}, not {str(wanted)[:200]}")
+    def guids(self, table: str) -> tuple[object, object]:
+        """Ours and theirs."""
+        name = workload.table_name(table)
+        return (
+            self.value("SELECT metagraph.ref('hive_table', %s)", name),
+            self.value("SELECT guid FROM entity WHERE qualified_name = %s", name),
+        )
+
+    def move_to_new_tenant(self, name: str) -> None:
+        self.run("SELECT metagraph.create_tenant(%s)", name)
+        self.run("SELECT set_config('metagraph.tenant', %s, false)", name)
+        self.run(OUR_UPSERT, workload.document([workload.DATABASE]))
 
 
 @contextmanager
 def fresh_rivals(cluster: Cluster) -> Iterator[Rivals]:
     """Each side starts with one Hive database."""
-    with psycopg.connect(cluster.dsn(), autocommit=True) as admin:
-        admin.execute("CREATE DATABASE rivals")
-        rivals = Rivals(cluster.dsn("rivals"))
-        rivals.run("CREATE EXTENSION metagraph")
-        rivals.run("SELECT metagraph.create_tenant('default')")
-        rivals.run(Path(__file__).with_name("baseline.sql").read_text())
-        rivals.upsert([workload.document([workload.DATABASE])])
-        yield rivals
-        rivals.connection.close()
-        admin.execute("DROP DATABASE rivals WITH (FORCE)")
+    with closing(Session(cluster.dsn())) as admin:
+        admin.run("CREATE DATABASE rivals")
+        with closing(Rivals(cluster.dsn("rivals"))) as rivals:
+            rivals.run("CREATE EXTENSION metagraph")
+            rivals.move_to_new_tenant("default")
+            rivals.run_file("baseline.sql")
+            rivals.run(THEIR_UPSERT, workload.document([workload.DATABASE]))
+            yield rivals
+        admin.run("DROP DATABASE rivals WITH (FORCE)")

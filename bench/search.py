@@ -1,83 +1,65 @@
-"""Searches and lookups among two million entities, and what their index costs a writer."""
+"""Searches and lookups among two million entities."""
 
 import json
 import random
-import statistics
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import closing
+from functools import partial
 
-from bench import workload
-from bench.report import Line, milliseconds, rate
-from bench.rivals import Rivals, Seconds, expect, medians
+from bench import warehouse, workload
+from bench.figures import MILLISECONDS, Figure
+from bench.lines import Limit, Line
+from bench.rivals import Rivals, fastest, in_turns
+from bench.session import Session, expect
+from bench.warehouse import owner, subject, table_name
 from bench.workload import Entity
 
-# Two of the nineteen have "email", so a tenth of all entities do.
-COLUMN_NAMES = [
-    *("id", "created_at", "updated_at", "status", "amount", "currency", "country", "city"),
-    *("region", "channel", "product_code", "quantity", "discount", "firstName", "lastName"),
-    *("phone_number", "postal_code", "customer_email", "billingEmail"),
-]
-TABLE_KINDS = ["daily", "raw", "clean", "history", "summary"]
-TABLES_PER_OWNER = 25
-TABLES_PER_LOAD = 5000
-
 HEADER = "guid, type_name, qualified_name, name"
-BY_WORD = "SELECT * FROM metagraph.search(%s, max_rows => 25)"
-THEIRS_BY_WORD = f"""
-    SELECT {HEADER}, ts_rank(words, query) AS rank
-    FROM entity, to_tsquery('simple', %s || ':*') query
-    WHERE words @@ query AND status = 'ACTIVE' ORDER BY rank DESC, id LIMIT 25"""
-NEAR = "SELECT * FROM metagraph.search(%s, max_rows => 1) WHERE is_near_match"
-BY_TAG = "SELECT * FROM metagraph.search(tag => %s, max_rows => 25)"
-THEIRS_BY_TAG = f"SELECT {HEADER} FROM entity_tag JOIN entity USING (id) WHERE tag = %s LIMIT 25"
-BY_OWNER = """
-    SELECT * FROM metagraph.search(NULL, 'DataSet', max_rows => 25,
-                                   filters => jsonb_build_object('owner', %s::text))"""
-THEIRS_BY_OWNER = f"SELECT {HEADER} FROM entity WHERE attributes ->> 'owner' = %s LIMIT 25"
-BY_TYPE = BY_OWNER.replace("DataSet", "hive_column").replace("owner", "type")
-THEIRS_BY_TYPE = THEIRS_BY_OWNER.replace("owner", "type")
-COUNTED = "SELECT metagraph.basic_search(%s::jsonb)"
-SUGGEST = "SELECT * FROM metagraph.suggest(%s)"
+FLAGS = "false AS is_near_match, true AS has_more"
+UNRANKED = f"{HEADER}, 0.0 AS rank, {FLAGS}"
+TAGGED = "entity_tag JOIN entity USING (id) WHERE tag = %s"
+OWNED = "entity WHERE attributes ->> 'owner' = %s"
 
+# Pairs of our query and theirs.
+BY_WORD = (
+    "SELECT * FROM metagraph.search(%s, max_rows => 25)",
+    f"""SELECT {HEADER}, ts_rank(words, query) AS rank, {FLAGS}
+        FROM entity, to_tsquery('simple', replace(%s, ' ', ':* & ') || ':*') query
+        WHERE words @@ query AND status = 'ACTIVE' ORDER BY rank DESC, id LIMIT 25""",
+)
+NEAR = (
+    "SELECT * FROM metagraph.search(%s, max_rows => 1) WHERE is_near_match",
+    f"""SELECT {HEADER}, word_similarity(typed, name) AS rank, {FLAGS}
+        FROM entity, CAST(%s AS text) AS typed WHERE typed <%% name ORDER BY rank DESC LIMIT 1""",
+)
+BY_TAG = (
+    "SELECT * FROM metagraph.search(tag => %s, max_rows => 25)",
+    f"SELECT {UNRANKED} FROM {TAGGED} LIMIT 25",
+)
+BY_OWNER = (
+    """SELECT * FROM metagraph.search(NULL, 'DataSet', max_rows => 25,
+                                      filters => jsonb_build_object('owner', %s::text))""",
+    f"SELECT {UNRANKED} FROM {OWNED} LIMIT 25",
+)
+BY_TYPE = (
+    BY_OWNER[0].replace("DataSet", "hive_column").replace("owner", "type"),
+    BY_OWNER[1].replace("owner", "type"),
+)
+SUGGEST = (
+    "SELECT * FROM metagraph.suggest(%s)",
+    """SELECT name, count(*), false AS is_estimate, true AS has_more
+       FROM entity, CAST(%s AS text) AS prefix WHERE name >= prefix AND name < prefix || '~'
+       GROUP BY name ORDER BY count(*) DESC LIMIT 5""",
+)
+OUR_COUNTED = "SELECT metagraph.basic_search(%s::jsonb)"
+THEIR_COUNTED = f"""
+    WITH found AS (SELECT {HEADER}, status FROM {{}})
+    SELECT json_build_object('approximateCount', (SELECT count(*) FROM found),
+                             'entities', json_agg(page))
+    FROM (SELECT * FROM found ORDER BY name LIMIT 25) AS page"""
 
-def subject(number: int) -> str:
-    """A word of its own for each number."""
-    letters = random.Random(number)
-    return "".join(letters.choice("bdfgklmnprstvz") + letters.choice("aeiou") for _ in range(5))
-
-
-def table_name(number: int) -> str:
-    return f"{subject(number // len(TABLE_KINDS))}_{TABLE_KINDS[number % len(TABLE_KINDS)]}"
-
-
-def table(number: int) -> Iterator[Entity]:
-    name = table_name(number)
-    for place, entity in enumerate(workload.table(name, len(COLUMN_NAMES))):
-        attributes = entity["attributes"]
-        attributes["owner"] = f"team{number // TABLES_PER_OWNER}"
-        if place > 0:
-            attributes["name"] = COLUMN_NAMES[place - 1]
-            attributes["qualifiedName"] = f"sales.{name}.{attributes['name']}@prod"
-        yield entity
-
-
-def ingest(rivals: Rivals, tables: int) -> Line:
-    rivals.run(Path(__file__).with_name("baseline_search.sql").read_text())
-    ours = theirs = 0.0
-    for first in range(0, tables, TABLES_PER_LOAD):
-        numbers = range(first, min(first + TABLES_PER_LOAD, tables))
-        entities = (each for number in numbers for each in table(number))
-        seconds = rivals.upsert(workload.documents(entities, 100))
-        ours, theirs = ours + seconds.ours, theirs + seconds.theirs
-    count = tables * (len(COLUMN_NAMES) + 1)
-    return Line(
-        f"Ingest {count:,} entities, beside tables with a GIN text index",
-        rate(count, ours),
-        rate(count, theirs),
-        f"{theirs / ours:.2f} times the rate",
-        "0.5 or more",
-        theirs / ours >= 0.5,
-    )
+Queries = tuple[str, str]
+Arguments = Sequence[tuple[object, object]]
 
 
 def add_tags_and_indexes(rivals: Rivals) -> None:
@@ -91,111 +73,107 @@ def add_tags_and_indexes(rivals: Rivals) -> None:
         rivals.run(f"INSERT INTO entity_tag SELECT %s, id FROM entity WHERE {condition}", tag)
     rivals.run("CREATE INDEX ON entity ((attributes ->> 'owner'))")
     rivals.run("CREATE INDEX ON entity (name)")
+    rivals.run("CREATE EXTENSION pg_trgm; CREATE INDEX ON entity USING gin (name gin_trgm_ops)")
     rivals.run("SELECT metagraph.create_view('hive_table', 'public.tables')")
 
 
+def race(rivals: Rivals, queries: Queries, arguments: Arguments) -> tuple[Figure, Figure]:
+    """The baseline keeps one plan for all calls, if that is faster than what PostgreSQL picks."""
+    our_query, their_query = queries
+    with closing(Session(rivals.dsn)) as one_plan:
+        one_plan.run("SET plan_cache_mode = force_generic_plan")
+        candidates = [partial(each.time, their_query) for each in (rivals, one_plan)]
+        best = candidates[fastest(candidates, arguments[0][1])]
+        sides = [lambda pair: rivals.time(our_query, pair[0]), lambda pair: best(pair[1])]
+        ours, theirs = in_turns(sides, arguments, per_turn=1)
+    return Figure.median(ours), Figure.median(theirs)
+
+
 def timed(
-    rivals: Rivals,
-    what: str,
-    queries: tuple[str, str | None],
-    arguments: Sequence[tuple[object, object]],
-    rows: int,
-    target_ms: int | None,
+    rivals: Rivals, what: str, queries: Queries, arguments: Arguments, rows: int, ms: int | None
 ) -> Line:
-    """The median over pairs of our argument and theirs."""
-    ours, theirs = queries
     for query, argument in zip(queries, arguments[0], strict=True):
-        if query is not None:
-            expect(what, len(rivals.run(query, argument).fetchall()), rows)
-    times = medians(
-        [
-            Seconds(rivals.time(ours, own), rivals.time(theirs, other) if theirs else 0)
-            for own, other in arguments
-        ]
-    )
-    baseline = milliseconds(times.theirs) if theirs else ""
-    if target_ms is None:
-        return Line(what, milliseconds(times.ours), baseline)
-    met = 1000 * times.ours <= target_ms
-    return Line(what, milliseconds(times.ours), baseline, "", f"{target_ms} ms", met)
+        expect(what, len(rivals.run(query, argument).fetchall()), rows)
+    target = Limit(ms / 1000) if ms else None
+    return Line(what, MILLISECONDS, *race(rivals, queries, arguments), target)
 
 
-def alike(arguments: Sequence[object]) -> list[tuple[object, object]]:
+def alike(arguments: Sequence[object]) -> Arguments:
     return [(each, each) for each in arguments]
 
 
 def searches(rivals: Rivals, tables: int, numbers: Sequence[int]) -> Iterator[Line]:
-    words = alike([subject(number // len(TABLE_KINDS)) for number in numbers])
-    yield timed(rivals, "Top 25 of 100 for a word", (BY_WORD, THEIRS_BY_WORD), words, 25, 5)
+    words = [subject(number) for number in numbers]
+    yield timed(rivals, "Top 25 of 100 for a word", BY_WORD, alike(words), 25, 5)
     what = f"Top 25 of {2 * tables:,} for a word"
-    yield timed(rivals, what, (BY_WORD, THEIRS_BY_WORD), alike(["email"] * 21), 25, 150)
-    typos = [subject(number // len(TABLE_KINDS))[1:] for number in numbers]
-    yield timed(rivals, "A word with a typo", (NEAR, None), alike(typos), 1, None)
+    yield timed(rivals, what, BY_WORD, alike(["email"] * 21), 25, 150)
+    yield timed(rivals, "A word with a typo", NEAR, alike([each[1:] for each in words]), 1, None)
     nothing = alike(["quarterly revenue forecast report"] * 21)
-    yield timed(rivals, "Four words that find nothing", (BY_WORD, None), nothing, 0, None)
-    what = f"25 of {tables:,} by tag"
-    yield timed(rivals, what, (BY_TAG, THEIRS_BY_TAG), alike(["PII"] * 101), 25, 5)
-    owners = [f"team{number // TABLES_PER_OWNER}" for number in numbers]
-    what = "25 of 500 by an indexed attribute"
-    yield timed(rivals, what, (BY_OWNER, THEIRS_BY_OWNER), alike(owners), 25, 5)
-
+    yield timed(rivals, "Four words that find nothing", BY_WORD, nothing, 0, None)
+    yield timed(rivals, f"25 of {tables:,} by tag", BY_TAG, alike(["PII"] * 101), 25, 5)
+    owners = alike([owner(number) for number in numbers])
+    yield timed(rivals, "25 of 500 by an indexed attribute", BY_OWNER, owners, 25, 5)
     what = f"25 of {19 * tables:,} by an indexed attribute"
-    yield timed(rivals, what, (BY_TYPE, THEIRS_BY_TYPE), alike(["string"] * 101), 25, 5)
+    yield timed(rivals, what, BY_TYPE, alike(["string"] * 101), 25, 5)
 
-    by_tag: list[Entity] = [{"classification": "Reviewed"}] * 101
-    by_owner: list[Entity] = [
-        {"typeName": "DataSet", "entityFilters": {"owner": each}} for each in owners
+
+def counted_searches(rivals: Rivals, numbers: Sequence[int]) -> Iterator[Line]:
+    def request(criteria: Entity) -> str:
+        return json.dumps(criteria | {"limit": 25, "sortBy": "name"})
+
+    by_tag = [(request({"classification": "Reviewed"}), "Reviewed")] * 101
+    by_owner = [
+        (request({"typeName": "DataSet", "entityFilters": {"owner": each}}), each)
+        for each in map(owner, numbers)
     ]
-    for name, requests in [("tag", by_tag), ("owner", by_owner)]:
-        texts = [json.dumps(each | {"limit": 25, "sortBy": "name"}) for each in requests]
-        expect("the count", rivals.value(COUNTED, texts[0])["approximateCount"], 500)
+    for name, matches, arguments in [("tag", TAGGED, by_tag), ("owner", OWNED, by_owner)]:
+        queries = (OUR_COUNTED, THEIR_COUNTED.format(matches))
+        for query, argument in zip(queries, arguments[0], strict=True):
+            expect("the count", rivals.value(query, argument)["approximateCount"], 500)
         what = f"`basic_search`: 25 of 500 by {name}, sorted and counted"
-        yield timed(rivals, what, (COUNTED, None), alike(texts), 1, 5)
+        yield timed(rivals, what, queries, arguments, 1, 5)
 
 
 def suggestions(rivals: Rivals, numbers: Sequence[int]) -> Line:
     """The length of prefix whose median is the slowest."""
-    by_length = []
+    by_length = {}
     for length in range(1, 7):
         prefixes = [table_name(number)[:length] for number in numbers] + ["email"[:length]] * 20
-        first = rivals.run(SUGGEST, prefixes[0]).fetchall()[0][0]
-        expect("a suggestion's start", first[:length].lower(), prefixes[0])
-        by_length.append(statistics.median(rivals.time(SUGGEST, each) for each in prefixes))
-    return Line(
-        "Suggestions for a prefix of 1 to 6 letters",
-        f"{milliseconds(min(by_length))} to {milliseconds(max(by_length))}",
-        target="20 ms",
-        met=max(by_length) <= 0.02,
-    )
+        for query in SUGGEST:
+            first = rivals.value(query, prefixes[0])
+            expect("a suggestion's start", first[:length].lower(), prefixes[0])
+        random.Random(1).shuffle(prefixes)  # So that the rounds are alike.
+        by_length[length] = race(rivals, SUGGEST, alike(prefixes))
+    slowest = max(by_length, key=lambda length: by_length[length][0].value)
+    what = "Suggestions for a prefix of 1 to 6 letters"
+    note = f"The slowest length, {slowest}"
+    return Line(what, MILLISECONDS, *by_length[slowest], Limit(0.02), note=note)
 
 
 def lookups(rivals: Rivals, numbers: Sequence[int]) -> Iterator[Line]:
     names = [table_name(number) for number in numbers]
-    guids = [
-        tuple(
-            rivals.value(f"SELECT guid FROM {relation} WHERE name = %s", name)
-            for relation in ("metagraph.entities", "entity")
-        )
-        for name in names
-    ]
     qualified = alike([workload.table_name(name) for name in names])
     for view, column, arguments in [
-        ("metagraph.entities", "guid", [(ours, theirs) for ours, theirs in guids]),
+        ("metagraph.entities", "guid", [rivals.guids(name) for name in names]),
         ("metagraph.entities", "qualified_name", qualified),
         ("metagraph.entities", "name", alike(names)),
         ("tables", "name", alike(names)),
     ]:
-        ours, theirs = (f"SELECT * FROM {each} WHERE {column} = %s" for each in (view, "entity"))
+        queries = (
+            f"SELECT * FROM {view} WHERE {column} = %s",
+            f"SELECT {HEADER}, status, attributes FROM entity WHERE {column} = %s",
+        )
         what = "A typed view" if view == "tables" else "The view `entities`"
-        yield timed(rivals, f"{what} by `{column}`", (ours, theirs), arguments, 1, 5)
+        yield timed(rivals, f"{what} by `{column}`", queries, arguments, 1, 5)
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
-    tables = int(100_000 * scale)
-    yield ingest(rivals, tables)
+    warehouse.load(rivals, scale)
     add_tags_and_indexes(rivals)
     rivals.settle()
+    tables = warehouse.table_count(scale)
     numbers = random.Random(1).sample(range(tables), 101)
     yield from searches(rivals, tables, numbers)
+    yield from counted_searches(rivals, numbers)
     yield suggestions(rivals, numbers)
     yield from lookups(rivals, numbers)

@@ -4,8 +4,10 @@ import json
 from collections.abc import Callable, Iterator
 
 from bench import workload
-from bench.report import Line, milliseconds
-from bench.rivals import Rivals, Seconds, expect, medians
+from bench.figures import GROWTH, MILLISECONDS, Figure
+from bench.lines import Limit, Line
+from bench.rivals import Rivals
+from bench.session import expect
 
 REPEATS = 9
 
@@ -21,24 +23,13 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
 
 
 def grow(rivals: Rivals, what: str, make: Maker, size: int, limit: float) -> Iterator[Line]:
-    def write(items: int, run: int) -> Seconds:
-        return rivals.upsert([workload.document(make(f"n{items}_{run}", items))])
+    def write(items: int, run: int) -> list[float]:
+        (ours,), (theirs,) = rivals.upsert([workload.document(make(f"n{items}_{run}", items))])
+        return [ours, theirs]
 
-    runs = [(write(size, run), write(10 * size, run)) for run in range(REPEATS)]
-    small, large = (medians(each) for each in zip(*runs, strict=True))
-    yield Line(
-        what.format(size),
-        milliseconds(small.ours),
-        milliseconds(small.theirs),
-        target=milliseconds(limit),
-        met=small.ours <= limit,
-    )
-    growth = large.ours / small.ours
-    yield Line(
-        what.format(10 * size),
-        milliseconds(large.ours),
-        milliseconds(large.theirs),
-        f"{growth:.1f} times our line above",
-        "12 or less",
-        growth <= 12,
-    )
+    runs = [write(size, run) + write(10 * size, run) for run in range(REPEATS)]
+    small, their_small, large, their_large = map(Figure.median, zip(*runs, strict=True))
+    yield Line(what.format(size), MILLISECONDS, small, their_small, Limit(limit))
+    yield Line(what.format(10 * size), MILLISECONDS, large, their_large)
+    growths = large.over(small), their_large.over(their_small)
+    yield Line(f"Growth in time from {size:,} to {10 * size:,}", GROWTH, *growths, Limit(12))

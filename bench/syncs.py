@@ -1,24 +1,49 @@
-"""A sync of tables with their columns, and then the same again."""
+"""A sync of tables with their columns, and then the same again, beside a load."""
 
-import json
-import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bench import workload
-from bench.report import Line, rate
-from bench.rivals import Rivals, expect
+from bench.figures import BYTES, RATE, Figure
+from bench.lines import Advantage, Line, Verdict
+from bench.rivals import Rivals
+from bench.session import expect
 
+ROUNDS = 3
 CRAWL = "SELECT document FROM crawl ORDER BY n"
+LOAD = "SELECT metagraph.load(%s)"
+SYNC = "SELECT metagraph.sync(%s, 'crawl')"
 
 
-def timed(rivals: Rivals, call: str, key: str, count: int) -> float:
-    """Of a call whose report must count every entity under `key`."""
+class Round(NamedTuple):
+    load_seconds: float
+    first_seconds: float
+    first_wal: float
+    again_seconds: float
+    again_wal: float
+    again_transaction_ids: float
+
+
+def timed(rivals: Rivals, call: str, key: str, count: int) -> tuple[float, int]:
+    """The seconds and WAL of a call whose report must count every entity under `key`."""
     rivals.settle()
-    start = time.perf_counter()
-    report = rivals.value(f"SELECT metagraph.{call}", CRAWL)
-    seconds = time.perf_counter() - start
-    expect(call, report[key], count)
-    return seconds
+    start = rivals.wal_position()
+    seconds, answer = rivals.timed(call, CRAWL)
+    expect(call, answer.fetchall()[0][0][key], count)
+    return seconds, rivals.wal_position() - start
+
+
+def play(rivals: Rivals, number: int, count: int) -> Round:
+    rivals.move_to_new_tenant(f"loaded{number}")
+    load, _ = timed(rivals, LOAD, "created", count)
+    rivals.move_to_new_tenant(f"synced{number}")
+    first, first_wal = timed(rivals, SYNC, "created", count)
+    again, _ = timed(rivals, SYNC, "unchanged", count)
+    with rivals.connection.transaction():
+        # The server's position would also count what its other processes write.
+        plan = rivals.value(f"EXPLAIN (ANALYZE, WAL, FORMAT JSON) {SYNC}", CRAWL)[0]["Plan"]
+        ids = rivals.value("SELECT count(pg_current_xact_id_if_assigned())")
+    return Round(load, first, first_wal, again, plan["WAL Bytes"], ids)
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
@@ -29,30 +54,22 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
         "INSERT INTO crawl SELECT n, d::jsonb FROM unnest(%s::text[]) WITH ORDINALITY t (d, n)",
         workload.table_documents("t", tables),
     )
-    rivals.run("SELECT metagraph.create_tenant('loaded')")
-    rivals.run("SELECT metagraph.upsert(%s::jsonb, 'loaded')", json.dumps(workload.DATABASE))
+    rounds = [play(rivals, number, count) for number in range(ROUNDS)]
 
-    load = timed(rivals, "load(%s, tenant => 'loaded')", "created", count)
-    first = timed(rivals, "sync(%s, 'crawl')", "created", count)
+    load = Figure.rate(ROUNDS * count, [each.load_seconds for each in rounds])
+    first = Figure.rate(ROUNDS * count, [each.first_seconds for each in rounds])
+    again = Figure.rate(ROUNDS * count, [each.again_seconds for each in rounds])
+    yield Line(f"First sync of {count:,} entities", RATE, first, load, None, "`load`")
+    yield Line("Sync with nothing to change", RATE, again, load, Advantage(1), "a first `load`")
+
+    wal = Figure.of(max, [each.again_wal for each in rounds])
+    ids = sum(each.again_transaction_ids for each in rounds)
     yield Line(
-        f"First sync of {count:,} entities",
-        rate(count, first),
-        "",
-        f"{load / first:.2f} times the rate of load",
+        "WAL of that",
+        BYTES,
+        wal,
+        Figure.median([each.first_wal for each in rounds]),
+        Verdict("0 B, and no transaction id", wal.value == ids == 0),
+        "the first sync",
+        f"{ids} transaction ids",
     )
-
-    again = timed(rivals, "sync(%s, 'crawl')", "unchanged", count)
-    yield Line(
-        "Sync with nothing to change",
-        rate(count, again),
-        "",
-        f"{load / again:.2f} times the rate of the first load",
-        "more than 1",
-        again < load,
-    )
-
-    with rivals.connection.transaction():
-        explain = "EXPLAIN (ANALYZE, WAL, FORMAT JSON) SELECT metagraph.sync(%s, 'crawl')"
-        wal = rivals.value(explain, CRAWL)[0]["Plan"]["WAL Bytes"]
-        ids = rivals.value("SELECT count(pg_current_xact_id_if_assigned())")
-    yield Line("WAL and transaction ids of that", f"{wal:,} B, {ids}", "", "", "0", wal == ids == 0)

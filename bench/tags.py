@@ -1,13 +1,14 @@
 """Tags along lineage, beside a recursive query that fills a table of tags."""
 
 import json
-import statistics
 from collections.abc import Iterator
 
 from bench import workload
-from bench.memory import time_and_peak
-from bench.report import Line, milliseconds
-from bench.rivals import OUR_UPSERT, Rivals, Seconds, expect, medians
+from bench.figures import MEGABYTE, MEGABYTES, MILLISECONDS, Figure
+from bench.lines import Advantage, Limit, Line
+from bench.rivals import OUR_UPSERT, Rivals
+from bench.session import expect
+from bench.watch import watch_statement
 
 OUR_TAG = "SELECT metagraph.tag(%s::uuid, 'PII')"
 OUR_UNTAG = "SELECT metagraph.untag(%s::uuid, 'PII')"
@@ -25,7 +26,7 @@ THEIR_TAG = """
 THEIR_UNTAG = """
     DELETE FROM tag WHERE source = (SELECT id FROM entity WHERE guid = %s::uuid) AND name = 'PII'"""
 
-LIMIT_MB = 300
+LARGE_ROUNDS = 3
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
@@ -41,11 +42,7 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
 def plant(rivals: Rivals, prefix: str, entities: int) -> tuple[object, object]:
     """Returns both sides' guids of the root of a new tree."""
     rivals.upsert(workload.documents(workload.tree(prefix, entities), 100))
-    name = workload.table_name(f"{prefix}0")
-    return (
-        rivals.value("SELECT metagraph.ref('hive_table', %s)", name),
-        rivals.value("SELECT guid FROM entity WHERE qualified_name = %s", name),
-    )
+    return rivals.guids(f"{prefix}0")
 
 
 def small(rivals: Rivals, count: int) -> Line:
@@ -54,40 +51,42 @@ def small(rivals: Rivals, count: int) -> Line:
     runs = []
     for ours, theirs in roots:
         rivals.catch_up()
-        runs.append(Seconds(rivals.time(OUR_TAG, ours), rivals.time(THEIR_TAG, theirs)))
+        runs.append((rivals.time(OUR_TAG, ours), rivals.time(THEIR_TAG, theirs)))
     for ours, theirs in roots:
         expect("our tags", rivals.value(OUR_UNTAG, ours), count)
         expect("their tags", rivals.run(THEIR_UNTAG, theirs).rowcount, count)
-    times = medians(runs)
-    return Line(
-        f"Tag and propagate to {count} entities",
-        milliseconds(times.ours),
-        milliseconds(times.theirs),
-        target="10 ms",
-        met=times.ours <= 0.01,
-    )
+    our_time, their_time = map(Figure.median, zip(*runs, strict=True))
+    what = f"Tag and propagate to {count} entities"
+    return Line(what, MILLISECONDS, our_time, their_time, Limit(0.01))
 
 
 def large(rivals: Rivals, entities: int) -> Iterator[Line]:
     count = entities + 1
     ours, theirs = plant(rivals, "large", count)
-    rivals.settle()
-    for what, our_query, their_query, left in [
-        (f"Tag and propagate to {entities:,} entities", OUR_TAG, THEIR_TAG, count),
-        ("Remove that tag", OUR_UNTAG, THEIR_UNTAG, 0),
-    ]:
-        seconds, peak = time_and_peak(rivals.dsn, our_query, ours)
-        their_seconds = rivals.time(their_query, theirs)
+
+    def step(our_query: str, their_query: str, left: int) -> tuple[float, ...]:
+        rivals.settle()
+        seconds, trace = watch_statement(rivals.dsn, our_query, ours)
+        their_seconds, their_trace = watch_statement(rivals.dsn, their_query, theirs)
         for relation in ("metagraph.tags", "tag"):
             expect(relation, rivals.value(f"SELECT count(*) FROM {relation}"), left)
-        yield Line(
-            what,
-            f"{milliseconds(seconds)}, {peak:.0f} MB",
-            milliseconds(their_seconds),
-            target=f"5 s, {LIMIT_MB} MB",
-            met=seconds <= 5 and peak < LIMIT_MB,
-        )
-        rivals.settle()
+        return seconds, their_seconds, max(trace.memory), max(their_trace.memory)
+
+    rounds = [
+        (step(OUR_TAG, THEIR_TAG, count), step(OUR_UNTAG, THEIR_UNTAG, 0))
+        for _ in range(LARGE_ROUNDS)
+    ]
+    titles = [
+        (f"Tag and propagate to {entities:,} entities", "tagging"),
+        ("Remove that tag", "removal"),
+    ]
+    for (what, noun), steps in zip(titles, zip(*rounds, strict=True), strict=True):
+        seconds, their_seconds, memory, their_memory = zip(*steps, strict=True)
+        times = Figure.median(seconds), Figure.median(their_seconds)
+        yield Line(what, MILLISECONDS, *times, Limit(5))
+        peaks = Figure.of(max, memory), Figure.of(max, their_memory)
+        yield Line(f"Memory of that {noun}", MEGABYTES, *peaks, Limit(300 * MEGABYTE))
+    rivals.settle()
 
 
 def columns(rivals: Rivals, count: int) -> Line:
@@ -106,11 +105,6 @@ def columns(rivals: Rivals, count: int) -> Line:
         step = 1 if turn % 2 == 0 else -1  # Each goes first in every other turn.
         pairs.append([rivals.time(OUR_TAG, guid) for guid in guids[::step]][::step])
     expect("tagged columns", rivals.value("SELECT count(*) FROM metagraph.tags"), count + tenth)
-    first, last = (statistics.median(each) for each in zip(*pairs, strict=True))
-    return Line(
-        f"Tag {count:,} columns of a table, a call each",
-        f"{milliseconds(first)} at first, {milliseconds(last)} at last",
-        ratio=f"{last / first:.2f} times as long",
-        target="about 1",
-        met=last <= 1.2 * first,
-    )
+    first, last = map(Figure.median, zip(*pairs, strict=True))
+    what = f"Tag the last of {count:,} columns, a call each"
+    return Line(what, MILLISECONDS, last, first, Advantage(1 / 1.2), "the first")

@@ -1,14 +1,16 @@
 """track_schema on a large schema, and what tracking adds to CREATE TABLE."""
 
 import statistics
-import time
 from collections.abc import Iterator
 
 from bench import workload
-from bench.report import Line, milliseconds
-from bench.rivals import Rivals, expect
+from bench.figures import MILLISECONDS, SECONDS, Figure
+from bench.lines import Limit, Line, Overhead
+from bench.rivals import Rivals
+from bench.session import expect
 
 TABLES = 10_000
+TRACKINGS = 3
 REPEATS = 201
 COLUMNS = ", ".join(f"c{i} text" for i in range(workload.COLUMNS))
 
@@ -16,40 +18,39 @@ COLUMNS = ", ".join(f"c{i} text" for i in range(workload.COLUMNS))
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     tables = int(TABLES * scale)
     rivals.run("CREATE SCHEMA tracked; CREATE SCHEMA untracked")
-    making = sum(create(rivals, f"tracked.t{i}") for i in range(tables))
-    rivals.settle()
-    seconds = rivals.time("SELECT metagraph.track_schema('tracked')")
-    expect(
-        "tracked objects",
-        rivals.value("SELECT count(*) FROM metagraph.tracked_objects"),
-        tables * (workload.COLUMNS + 1),
-    )
+    making = [create(rivals, f"tracked.t{i}") for i in range(tables)]
+    seconds = [track(rivals, tables, is_kept=left == 1) for left in range(TRACKINGS, 0, -1)]
     yield Line(
-        f"Track {tables:,} tables of {workload.COLUMNS} columns, beside creating them",
-        f"{seconds:.1f} s",
-        f"{making:.1f} s",
-        target="30 s",
-        met=seconds <= 30 * scale,
+        f"Track {tables:,} tables of {workload.COLUMNS} columns",
+        SECONDS,
+        Figure.median(seconds),
+        Figure.of(lambda calls: tables * statistics.fmean(calls), making),
+        Limit(30 * scale),
+        "creating them",
     )
 
     rivals.settle()
     runs = [take_turns(rivals, f"n{i}") for i in range(REPEATS)]
-    inside, outside, without = (statistics.median(each) for each in zip(*runs, strict=True))
-    for where, taken, limit in (("a tracked", inside, 0.003), ("another", outside, None)):
-        yield Line(
-            f"`CREATE TABLE` in {where} schema, beside the same without the triggers",
-            milliseconds(taken),
-            milliseconds(without),
-            f"{1000 * (taken - without):.2f} ms more",
-            f"{milliseconds(limit)} more" if limit else "",
-            taken - without <= limit if limit else None,
-        )
+    inside, outside, without = map(Figure.median, zip(*runs, strict=True))
+    for where, taken, target in (
+        ("a tracked", inside, Overhead(0.003)),
+        ("another", outside, None),
+    ):
+        what = f"`CREATE TABLE` in {where} schema"
+        yield Line(what, MILLISECONDS, taken, without, target, "no triggers")
+
+
+def track(rivals: Rivals, tables: int, is_kept: bool) -> float:
+    rivals.settle()
+    with rivals.connection.transaction(force_rollback=not is_kept):
+        seconds = rivals.time("SELECT metagraph.track_schema('tracked')")
+        tracked = rivals.value("SELECT count(*) FROM metagraph.tracked_objects")
+    expect("tracked objects", tracked, tables * (workload.COLUMNS + 1))
+    return seconds
 
 
 def create(rivals: Rivals, name: str) -> float:
-    start = time.perf_counter()
-    rivals.run(f"CREATE TABLE {name} ({COLUMNS})")
-    return time.perf_counter() - start
+    return rivals.timed(f"CREATE TABLE {name} ({COLUMNS})", prepare=False)[0]
 
 
 def take_turns(rivals: Rivals, name: str) -> tuple[float, float, float]:

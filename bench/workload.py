@@ -1,7 +1,6 @@
 """The documents that both sides are sent."""
 
 import json
-import random
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -10,8 +9,7 @@ Entity = dict[str, Any]
 
 COLUMNS = 20
 TABLES_PER_CALL = 5
-LAYERS = 10
-INPUTS = 3
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 DATABASE: Entity = {
     "typeName": "hive_db",
@@ -50,12 +48,23 @@ def documents(entities: Iterable[Entity], size: int) -> list[str]:
     return [document(batch) for batch in iter(lambda: list(islice(source, size)), [])]
 
 
+def word(number: int) -> str:
+    """A word of its own for each number. Neighbours are far apart in the alphabet."""
+    base = len(SYLLABLES)
+    scattered = (number + 1) * 1_038_729_731 % base**5  # The factor shares no divisor with base.
+    return "".join(SYLLABLES[scattered // base**place % base] for place in reversed(range(5)))
+
+
 def by_name(type_name: str, name: str) -> Entity:
     return {"typeName": type_name, "uniqueAttributes": {"qualifiedName": name}}
 
 
 def table_name(table: str) -> str:
     return f"sales.{table}@prod"
+
+
+def column_name(table: str, position: int) -> str:
+    return f"sales.{table}.c{position}@prod"
 
 
 def table(name: str, width: int) -> Iterator[Entity]:
@@ -76,7 +85,7 @@ def table(name: str, width: int) -> Iterator[Entity]:
             "typeName": "hive_column",
             "guid": f"-{name}.{i}",
             "attributes": {
-                "qualifiedName": f"sales.{name}.c{i}@prod",
+                "qualifiedName": column_name(name, i),
                 "name": f"c{i}",
                 "type": "string",
                 "position": i,
@@ -118,44 +127,3 @@ def tree(prefix: str, entities: int) -> Iterator[Entity]:
         yield process(
             f"make_{prefix}{number}", [f"{prefix}{(number - 1) // 3}"], f"{prefix}{number}"
         )
-
-
-class Lineage:
-    """Tables in layers, each but the first made by a process from three of the layer before."""
-
-    def __init__(self, tables: int) -> None:
-        self.width = tables // LAYERS
-        pick = random.Random(1)
-        self.sources = {
-            made: pick.sample(self.layer(layer - 1), INPUTS)
-            for layer in range(1, LAYERS)
-            for made in self.layer(layer)
-        }
-        self.products: dict[int, list[int]] = {}
-        for made, sources in self.sources.items():
-            for source in sources:
-                self.products.setdefault(source, []).append(made)
-
-    def layer(self, number: int) -> range:
-        return range(number * self.width, (number + 1) * self.width)
-
-    def tables(self) -> Iterator[Entity]:
-        for number in range(LAYERS * self.width):
-            yield from table(f"l{number}", 0)
-
-    def processes(self) -> Iterator[Entity]:
-        for made, sources in self.sources.items():
-            yield process(f"p{made}", [f"l{i}" for i in sources], f"l{made}")
-
-    def downstream_count(self, start: int) -> int:
-        """Tables and processes."""
-        count = 0
-        frontier = {start}
-        while frontier := {made for each in frontier for made in self.products.get(each, [])}:
-            count += 2 * len(frontier)
-        return count
-
-    def start_reaching(self, entities: int) -> int:
-        """A table with about so many entities downstream."""
-        candidates = (each for layer in range(LAYERS) for each in self.layer(layer)[:40])
-        return min(candidates, key=lambda each: abs(self.downstream_count(each) - entities))
