@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test unit regress isolation e2e lint format program demo bench psql stop
+develop_targets = test unit regress isolation e2e lint format program demo bench bench-large psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -44,6 +44,11 @@ bench:
 	@scripts/build.sh extension
 	@scripts/build.sh program
 	@build/venv/bin/python -m bench $(BENCH)
+
+bench-large:
+	@scripts/install-tools.sh server python
+	@scripts/build.sh extension
+	@build/venv/bin/python -m bench.large $(BENCH)
 
 psql:
 	@scripts/install-tools.sh server < /dev/null

@@ -1,0 +1,1 @@
+"""Measures metagraph at ten million entities, over time, and among many tenants."""
