@@ -13,12 +13,23 @@ from bench.background import steadily
 from bench.figures import MILLISECONDS, ROUNDS, Figure
 from bench.layers import Layers
 from bench.lines import Advantage, Line
-from bench.recursive_queries import COUNT, GUIDS, INDEXES, ROWS, Shape
+from bench.recursive_queries import (
+    COUNT,
+    COUNT_BY_ARRAY,
+    GUIDS,
+    GUIDS_BY_ARRAY,
+    INDEXES,
+    ROWS,
+    Shape,
+)
 from bench.rivals import Rivals, fastest
 from bench.session import Session, expect
 
 # For each size of walk, what is asked of it and the advantage that it must have when warm.
-TARGETS = {90: [(ROWS, 2)], 30_000: [(ROWS, 5), (GUIDS, 10), (COUNT, 10)]}
+TARGETS = {
+    90: [(ROWS, 2)],
+    30_000: [(ROWS, 5), (GUIDS, 10), (GUIDS_BY_ARRAY, 10), (COUNT, 10), (COUNT_BY_ARRAY, 10)],
+}
 SECONDS_PER_LINE = 5
 WRITES_PER_SECOND = 50
 WRITES_PER_HIT = 5  # Odd, so that the hits are additions and edits by turns.
@@ -36,7 +47,7 @@ class Walk:
     def check(self, count: int) -> None:
         ours = self.ours.run(self.shape.ours, self.our_guid).fetchall()
         theirs = self.theirs.run(self.their_query, self.their_guid).fetchall()
-        if self.shape is COUNT:
+        if self.shape in (COUNT, COUNT_BY_ARRAY):
             expect("the counts", ours + theirs, [(count,), (count,)])
             return
         expect("distinct rows", [len(set(ours)), len(ours), len(theirs)], [count] * 3)

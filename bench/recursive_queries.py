@@ -73,3 +73,11 @@ COUNT = Shape(
     "SELECT count(*) FROM metagraph.downstream(%s::uuid)",
     [f"{walk} SELECT count(*) FROM reached" for walk in (BY_ROW, BY_LEVEL)],
 )
+
+# What a user would write who wants no more than that.
+GUIDS_BY_ARRAY = GUIDS._replace(
+    name="guids by array", ours="SELECT unnest(metagraph.downstream_guids(%s::uuid))"
+)
+COUNT_BY_ARRAY = COUNT._replace(
+    name="count by array", ours="SELECT cardinality(metagraph.downstream_guids(%s::uuid))"
+)

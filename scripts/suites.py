@@ -104,7 +104,9 @@ def unit(only: list[str]) -> Tally:
     return run_with_report(report, "build/unit/unit_tests", *options)
 
 
-def compare_output(suite: str, driver: str, inputs: Path, pattern: str, only: list[str]) -> Tally:
+def compare_output(
+    suite: str, driver: str, inputs: Path, pattern: str, only: list[str], direct: str = "on"
+) -> Tally:
     """Runs pg_regress or its isolation variant, which work alike."""
     names = only or sorted(path.stem for path in inputs.glob(pattern))
     if not names:
@@ -127,7 +129,8 @@ def compare_output(suite: str, driver: str, inputs: Path, pattern: str, only: li
         *names,
     ]
     # These tests call maintain() where they need the worker's work, so that their output is fixed.
-    with Cluster(suite, {"fsync": "off", "metagraph.worker": "off"}) as cluster:
+    settings = {"fsync": "off", "metagraph.worker": "off", "metagraph.direct_access": direct}
+    with Cluster(suite, settings) as cluster:
         run = subprocess.run(
             command, env=cluster.environment(), stdout=subprocess.PIPE, text=True, check=False
         )
@@ -138,6 +141,14 @@ def compare_output(suite: str, driver: str, inputs: Path, pattern: str, only: li
     # The second form is that of PostgreSQL 16 and later.
     passed = len(re.findall(r"\.\.\. ok\b|^ok \d", run.stdout, re.MULTILINE))
     return with_exit_status(Tally(passed=passed, failed=len(names) - passed), run.returncode == 0)
+
+
+def isolation(only: list[str]) -> Tally:
+    """Locks and claims must behave alike with direct access and with statements."""
+    inputs = Path("test/isolation")
+    run = partial(compare_output, "isolation", "pg_isolation_regress", inputs, "specs/*.spec", only)
+    tally = run("on")
+    return tally if tally["failed"] else tally + run("off")
 
 
 def e2e(only: list[str]) -> Tally:
@@ -154,9 +165,7 @@ SUITES: Mapping[str, Callable[[list[str]], Tally]] = {
     "lint": lint,
     "unit": unit,
     "regress": partial(compare_output, "regress", "pg_regress", Path(), "sql/*.sql"),
-    "isolation": partial(
-        compare_output, "isolation", "pg_isolation_regress", Path("test/isolation"), "specs/*.spec"
-    ),
+    "isolation": isolation,
     "e2e": e2e,
 }
 

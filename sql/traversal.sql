@@ -45,6 +45,11 @@ SELECT depth, name, has_more FROM downstream(:'a', 1) ORDER BY 1, 2;
 SELECT depth, name FROM upstream(:'joiner'::uuid) ORDER BY 1, 2;
 SELECT depth, name, has_more FROM downstream(pg_temp.ids('{b,e,b}'), 1) ORDER BY 1, 2;
 SELECT count(*) FROM downstream(NULL);
+SELECT downstream_guids(:'a') = ARRAY(SELECT guid FROM downstream(:'a')) AS same_down,
+       upstream_guids(pg_temp.ids('{b,e}')) =
+         ARRAY(SELECT guid FROM upstream(pg_temp.ids('{b,e}'))) AS same_up,
+       cardinality(downstream_guids(:'a'::uuid)) AS count, downstream_guids('{}') AS of_none,
+       upstream_guids(NULL) AS of_null;
 SELECT count(*) FROM upstream('{}');
 SELECT * FROM downstream(:'a', 0);
 SELECT * FROM upstream('00000000-0000-0000-0000-000000000001');

@@ -52,6 +52,30 @@ COMMENT ON FUNCTION upstream(uuid[], integer, boolean, timestamptz, text) IS
 COMMENT ON FUNCTION upstream(text, integer, boolean, timestamptz, text) IS
   'The same for a guid, or an array of them, as text.';
 
+CREATE FUNCTION downstream_guids(guid uuid, tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_downstream_guids';
+CREATE FUNCTION downstream_guids(guids uuid[], tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_downstream_guids';
+CREATE FUNCTION downstream_guids(guids text, tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_downstream_guids';
+COMMENT ON FUNCTION downstream_guids(uuid, text) IS
+  'Just the guids of all that downstream() returns, in one array, which is much faster.';
+COMMENT ON FUNCTION downstream_guids(uuid[], text) IS 'The same for several entities at once.';
+COMMENT ON FUNCTION downstream_guids(text, text) IS
+  'The same for a guid, or an array of them, as text.';
+
+CREATE FUNCTION upstream_guids(guid uuid, tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_upstream_guids';
+CREATE FUNCTION upstream_guids(guids uuid[], tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_upstream_guids';
+CREATE FUNCTION upstream_guids(guids text, tenant text DEFAULT NULL)
+RETURNS uuid[] LANGUAGE c STABLE COST 100 AS 'MODULE_PATHNAME', 'metagraph_upstream_guids';
+COMMENT ON FUNCTION upstream_guids(uuid, text) IS
+  'Just the guids of all that upstream() returns, in one array, which is much faster.';
+COMMENT ON FUNCTION upstream_guids(uuid[], text) IS 'The same for several entities at once.';
+COMMENT ON FUNCTION upstream_guids(text, text) IS
+  'The same for a guid, or an array of them, as text.';
+
 CREATE FUNCTION lineage(guid uuid, direction text DEFAULT 'BOTH', depth integer DEFAULT 3,
                         tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_lineage';

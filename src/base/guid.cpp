@@ -6,8 +6,6 @@
 namespace metagraph {
 namespace {
 
-constexpr std::size_t kTextSize = 36;
-
 bool dash_before(std::size_t byte) { return byte == 4 || byte == 6 || byte == 8 || byte == 10; }
 
 }  // namespace
@@ -31,12 +29,14 @@ std::optional<Guid> Guid::parse(std::string_view text) {
   return guid;
 }
 
-std::string Guid::to_string() const {
+std::string Guid::to_string() const { return {spelt().data(), kTextSize}; }
+
+std::array<char, Guid::kTextSize> Guid::spelt() const {
   static constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text(kTextSize, '-');
+  std::array<char, kTextSize> text{};
   char* next = text.data();
   for (std::size_t i = 0; i < kSize; ++i) {
-    if (dash_before(i)) ++next;
+    if (dash_before(i)) *next++ = '-';
     const auto byte = static_cast<std::uint8_t>(bytes_[i]);
     *next++ = kDigits[byte >> 4U];
     *next++ = kDigits[byte & 0xFU];

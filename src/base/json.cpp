@@ -40,7 +40,9 @@ Value integer(std::int64_t value, Arena& arena) {
 
 Value copied(std::string_view text, Arena& arena) { return Value::string(arena.copy(text)); }
 
-Value guid(const Guid& guid, Arena& arena) { return copied(guid.to_string(), arena); }
+Value guid(const Guid& guid, Arena& arena) {
+  return copied({guid.spelt().data(), Guid::kTextSize}, arena);
+}
 
 Value with_member(Value object, std::string_view key, Value value, Arena& arena) {
   Object changed(arena, object.members().size() + 1);

@@ -68,7 +68,9 @@ class PastStore final : public kcv::Store {
 
   // In order of their addresses.
   std::vector<graph::Version> rewind(std::span<const kcv::SliceQuery> queries, Arena& arena) {
-    graph::Rewinder rewinder(present_, queries, arena);
+    std::vector<kcv::SliceQuery> whole(queries.begin(), queries.end());
+    for (kcv::SliceQuery& query : whole) query.columns_only = false;
+    graph::Rewinder rewinder(present_, whole, arena);
     learn(rewinder.known_changes());
     std::vector<graph::Version> versions;
     while (!rewinder.done()) {

@@ -150,8 +150,8 @@ void put_outcome(std::string& fields, Topic topic, const catalog::Outcome& outco
     result.add(types.symbols().name(type), json::integer(count, arena));
   }
   std::map<std::string_view, json::Array> by_category;
-  for (const Bytes text : outcome.definitions) {
-    const json::Value definition = json::parse(text, arena);
+  for (const Bytes stored : outcome.definitions) {
+    const json::Value definition = types::plain_json(stored, arena);
     by_category.try_emplace(definition["category"].text(), arena).first->second.add(definition);
   }
   for (const auto& [category, definitions] : by_category) {

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "metagraph/base/interrupt.h"
-#include "metagraph/base/json_text.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
@@ -42,9 +41,7 @@ class SideWriter {
   SideWriter(const types::Registry& types, Arena& arena) : types_(types), arena_(arena) {}
 
   json::Value write(const graph::Event& event, const Side& side, const Side& other) {
-    if (event.is_about_type()) {
-      return side.definition.empty() ? json::Value() : json::parse(side.definition, arena_);
-    }
+    if (event.is_about_type()) return types::plain_json(side.definition, arena_);
     json::Object out(arena_);
     if (side.tagging) {
       const json::Value attributes = differing(side.tagging->attributes, {}, 1).value();

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "metagraph/base/text.h"
-#include "metagraph/catalog/records.h"
 #include "metagraph/formats/render_escape.h"
 #include "metagraph/traversal/digraph.h"
 
@@ -36,16 +35,15 @@ struct Drawing {
   std::string cut_note;
 };
 
-Node make_node(const types::Registry& types, const graph::Record& record, Number met_as,
+Node make_node(const types::Registry& types, const traversal::Header& header, Number met_as,
                Arena& arena) {
-  const types::Type& type = types.at(record.type);
-  const std::optional<std::string_view> name = catalog::qualified_name(type, record);
-  return {name ? *name : arena.copy(record.guid.to_string()), &type, record.guid, met_as};
+  const std::optional<std::string_view>& name = header.qualified_name;
+  return {name ? *name : arena.copy(header.guid.to_string()), &types.at(header.type), header.guid,
+          met_as};
 }
 
-Drawing read_drawing(catalog::Session& session, const Guid& guid, const RenderOptions& options,
-                     Arena& arena) {
-  const auto start = traversal::read_starts(session, {&guid, 1}, arena);
+Drawing read_drawing(catalog::Session& session, traversal::Adjacency& adjacency,
+                     const graph::Record& start, const RenderOptions& options, Arena& arena) {
   Drawing drawing{.nodes = std::pmr::vector<Node>(&arena),
                   .cut_note = cat("cut off at max_depth ", options.max_depth)};
   std::vector<std::pair<Flow, traversal::Walk>> walks;
@@ -54,13 +52,13 @@ Drawing read_drawing(catalog::Session& session, const Guid& guid, const RenderOp
     if (options.flow && options.flow != flow) continue;
     walks.emplace_back(
         flow, traversal::walk_lineage(
-                  session, start, {.flow = flow, .max_depth = options.max_depth, .with_arcs = true},
-                  arena));
+                  session, adjacency, {&start, 1},
+                  {.flow = flow, .max_depth = options.max_depth, .with_arcs = true}, arena));
     for (const traversal::Reached& entity : walks.back().second.entities) {
       checkpoint();
-      const auto [number, is_new] = met.add(entity.record->id);
+      const auto [number, is_new] = met.add(entity.header->id);
       if (is_new)
-        drawing.nodes.push_back(make_node(session.types(), *entity.record, number, arena));
+        drawing.nodes.push_back(make_node(session.types(), *entity.header, number, arena));
     }
   }
 
@@ -76,7 +74,7 @@ Drawing read_drawing(catalog::Session& session, const Guid& guid, const RenderOp
     std::pmr::vector<Number> cut(&arena);
     for (const traversal::Reached& entity : walk.entities) {
       checkpoint();
-      numbers.push_back(rank[met.find(entity.record->id).value()]);
+      numbers.push_back(rank[met.find(entity.header->id).value()]);
       if (entity.has_more) cut.push_back(numbers.back());
     }
     traversal::interruptible_sort(cut);
@@ -227,9 +225,9 @@ void write_dot(const Drawing& drawing, Lines& lines, Arena& arena) {
 
 }  // namespace
 
-std::string_view render(catalog::Session& session, const Guid& guid, const RenderOptions& options,
-                        Arena& arena) {
-  const Drawing drawing = read_drawing(session, guid, options, arena);
+std::string_view render(catalog::Session& session, traversal::Adjacency& adjacency,
+                        const graph::Record& start, const RenderOptions& options, Arena& arena) {
+  const Drawing drawing = read_drawing(session, adjacency, start, options, arena);
   Lines lines(arena);
   switch (options.format) {
     case RenderFormat::Text:

@@ -34,10 +34,12 @@ std::vector<kcv::Slice> Reader::read_records(std::span<const VertexId> ids) {
   return store_.read(kcv::StoreId::Edges, queries, arena_);
 }
 
-std::vector<kcv::Slice> Reader::read_edges(std::span<const EdgeQuery> queries) {
+std::vector<kcv::Slice> Reader::read_edges(std::span<const EdgeQuery> queries, bool columns_only) {
   std::vector<kcv::SliceQuery> slices;
   slices.reserve(queries.size());
-  for (const EdgeQuery& query : queries) slices.push_back(edge_query(query, arena_));
+  for (const EdgeQuery& query : queries) {
+    slices.emplace_back(edge_query(query, arena_)).columns_only = columns_only;
+  }
   return store_.read(kcv::StoreId::Edges, slices, arena_);
 }
 
@@ -78,15 +80,15 @@ std::vector<std::optional<Record>> Reader::records_by_guid(std::span<const Guid>
 }
 
 std::vector<std::span<const Edge>> Reader::edges(std::span<const EdgeQuery> queries) {
-  return decode_all<Edge>(read_edges(queries), arena_, [&](std::size_t i, const kcv::Cell& cell) {
-    return decode_edge(queries[i].vertex, cell);
-  });
+  return decode_all<Edge>(
+      read_edges(queries, false), arena_,
+      [&](std::size_t i, const kcv::Cell& cell) { return decode_edge(queries[i].vertex, cell); });
 }
 
 std::vector<std::span<const EdgeEnd>> Reader::edge_ends(std::span<const EdgeQuery> queries) {
-  return decode_all<EdgeEnd>(read_edges(queries), arena_, [](std::size_t, const kcv::Cell& cell) {
-    return decode_edge_column(cell.column);
-  });
+  return decode_all<EdgeEnd>(
+      read_edges(queries, true), arena_,
+      [](std::size_t, const kcv::Cell& cell) { return decode_edge_column(cell.column); });
 }
 
 RecordsById::RecordsById(Reader& reader, std::vector<VertexId> ids) {

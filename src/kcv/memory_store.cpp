@@ -14,7 +14,9 @@ std::vector<Slice> MemoryStore::read(StoreId store, std::span<const SliceQuery> 
          cell != cells(store).end() && found.size() < query.limit; ++cell) {
       const auto& [name, content] = *cell;
       if (name.first != query.key || name.second >= query.end) break;
-      found.push_back({arena.copy(name.second), arena.copy(content.value), content.change});
+      const Bytes column = arena.copy(name.second);
+      found.push_back(query.columns_only ? Cell{column}
+                                         : Cell{column, arena.copy(content.value), content.change});
     }
     slices.emplace_back(found);
   }

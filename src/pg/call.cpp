@@ -5,12 +5,12 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/jsonb.h"
+#include "metagraph/pg/row_writer.h"
 #include "metagraph/pg/settings.h"
 
 namespace metagraph::pg {
 namespace {
-
-constexpr std::size_t kMostFields = 24;
 
 // Each conversion allocates in the current memory context.
 struct ToDatum {
@@ -38,14 +38,16 @@ struct ToDatum {
     *interval = {duration.us % USECS_PER_DAY, static_cast<int32>(duration.us / USECS_PER_DAY), 0};
     return IntervalPGetDatum(interval);
   }
-  Datum operator()(std::span<const Guid> guids) const { return array(guids, UUIDOID); }
-  Datum operator()(std::span<const std::string_view> texts) const { return array(texts, TEXTOID); }
-
-  template <typename Element>
-  Datum array(std::span<const Element> elements, Oid type) const {
-    ArrayBuildState* state = initArrayResult(type, CurrentMemoryContext, false);
-    for (const Element& element : elements) {
-      accumArrayResult(state, (*this)(element), false, type, CurrentMemoryContext);
+  Datum operator()(std::span<const Guid> guids) const {
+    const std::span datums(static_cast<Datum*>(palloc(guids.size() * sizeof(Datum))), guids.size());
+    std::ranges::transform(guids, datums.begin(), guid_datum);
+    return PointerGetDatum(construct_array(datums.data(), static_cast<int>(datums.size()), UUIDOID,
+                                           UUID_LEN, false, TYPALIGN_CHAR));
+  }
+  Datum operator()(std::span<const std::string_view> texts) const {
+    ArrayBuildState* state = initArrayResult(TEXTOID, CurrentMemoryContext, false);
+    for (const std::string_view text : texts) {
+      accumArrayResult(state, bytes_datum(text), false, TEXTOID, CurrentMemoryContext);
     }
     return makeArrayResult(state, CurrentMemoryContext);
   }
@@ -54,6 +56,12 @@ struct ToDatum {
 }  // namespace
 
 Datum Field::datum(Arena& scratch) const { return std::visit(ToDatum{scratch}, value_); }
+
+void Field::write_to(RowWriter& row, Arena& scratch) const {
+  if (const auto* bytes = std::get_if<std::string_view>(&value_)) return row.add_bytes(*bytes);
+  if (const auto* guid = std::get_if<Guid>(&value_)) return row.add_bytes(guid->bytes());
+  is_null() ? row.add_null() : row.add_datum(datum(scratch));
+}
 
 Datum Call::run(FunctionCallInfo info, void (*body)(Call&)) {
   const bool returns_rows = info->flinfo->fn_retset;
@@ -196,25 +204,23 @@ void Call::set_result(const Field& field) {
 
 void Call::add_fields(std::span<const Field> fields) {
   const auto& result = *reinterpret_cast<ReturnSetInfo*>(info_->resultinfo);
-  if (std::ssize(fields) != result.setDesc->natts || fields.size() > kMostFields) {
+  if (std::ssize(fields) != result.setDesc->natts) {
     throw Error(Code::UnsupportedFormat,
                 "the function's SQL definition does not match the library");
   }
   Arena scratch;
   guarded([&] {
     CHECK_FOR_INTERRUPTS();
-    if (row_memory_ == nullptr) {
+    if (rows_ == nullptr) {
+      MemoryContext current = MemoryContextSwitchTo(caller_memory_);
       row_memory_ = AllocSetContextCreate(caller_memory_, "metagraph row", ALLOCSET_DEFAULT_SIZES);
+      rows_ = &arena_.make<RowWriter>(result.setDesc, result.setResult);
+      MemoryContextSwitchTo(current);
     }
     MemoryContext current = MemoryContextSwitchTo(row_memory_);
-    std::array<Datum, kMostFields> values{};
-    std::array<bool, kMostFields> nulls{};
-    std::size_t i = 0;
-    for (const Field& field : fields) {
-      nulls[i] = field.is_null();
-      values[i++] = field.datum(scratch);
-    }
-    tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data());
+    rows_->begin(std::ranges::any_of(fields, &Field::is_null));
+    for (const Field& field : fields) field.write_to(*rows_, scratch);
+    rows_->finish();
     MemoryContextSwitchTo(current);
     MemoryContextReset(row_memory_);
   });

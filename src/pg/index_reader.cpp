@@ -1,7 +1,6 @@
 #include "metagraph/pg/index_reader.h"
 
-#include <array>
-
+#include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
 
 namespace metagraph::pg {
@@ -13,27 +12,8 @@ using Queries = std::span<const SliceQuery* const>;
 enum Column : AttrNumber { Change = 1, Key, Name, Value };
 
 // Stepping over this many entries takes about as long as descending the index again.
-constexpr int kMostSkipped = 8;
-
-bool has_store_columns(Relation table) {
-  const TupleDesc columns = RelationGetDescr(table);
-  if (columns->natts != Value) return false;
-  for (int i = 0; i < Value; ++i) {
-    const auto* column = TupleDescAttr(columns, i);
-    if (!column->attnotnull || column->atttypid != (i + 1 == Change ? INT8OID : BYTEAOID))
-      return false;
-  }
-  return true;
-}
-
-// Under Citus, a table may be an empty shell that looks like any other.
-bool is_plain(Relation table) {
-  const auto& form = *table->rd_rel;
-  return form.relkind == RELKIND_RELATION && form.relowner == GetUserId() && !form.relrowsecurity &&
-         !form.relhassubclass && table->rd_tableam == GetHeapamTableAmRoutine() &&
-         has_store_columns(table) &&
-         get_relname_relid("pg_dist_partition", PG_CATALOG_NAMESPACE) == InvalidOid;
-}
+constexpr int kMostSkipped = 24;
+constexpr std::size_t kLongestRun = 256;
 
 // An index that is marked indcheckxmin may lack rows that an old snapshot sees.
 bool is_store_key(Relation index) {
@@ -42,148 +22,248 @@ bool is_store_key(Relation index) {
          form.indkey.values[0] == Key && form.indkey.values[1] == Name;
 }
 
-// A position in the index, within one key.
+// A long value is stored compressed or elsewhere, and unpacking it allocates.
+template <typename Use>
+auto unpacked(Datum stored, Use use) {
+  auto* value = reinterpret_cast<varlena*>(DatumGetPointer(stored));
+  if (VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL(value)) value = detoast_attr(value);
+  const auto result = use(Bytes(VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)));
+  if (PointerGetDatum(value) != stored) pfree(value);
+  return result;
+}
+
+// A position in the index.
 class Cursor {
  public:
-  Cursor(Relation table, Relation index, Arena& arena)
-      : arena_(arena),
-        row_(table_slot_create(table, nullptr)),
+  Cursor(Relation table, Relation index)
+      : row_(table_slot_create(table, nullptr)),
         scan_(index_beginscan(table, index, GetActiveSnapshot(), kConditions, 0)) {
     scan_->xs_want_itup = true;
-    ScanKeyInit(&conditions_[0], 1, BTEqualStrategyNumber, F_BYTEAEQ, 0);
-    ScanKeyInit(&conditions_[1], 2, BTGreaterEqualStrategyNumber, F_BYTEAGE, 0);
-    ScanKeyInit(&conditions_[2], 2, BTLessStrategyNumber, F_BYTEALT, 0);
+    ScanKeyInit(&in_key_[0], 1, BTEqualStrategyNumber, F_BYTEAEQ, 0);
+    ScanKeyInit(&in_key_[1], 2, BTGreaterEqualStrategyNumber, F_BYTEAGE, 0);
+    ScanKeyInit(&in_key_[2], 2, BTLessStrategyNumber, F_BYTEALT, 0);
+    // A scan keeps its number of conditions, and the index drops one that is repeated.
+    ScanKeyInit(&across_keys_[0], 1, BTGreaterEqualStrategyNumber, F_BYTEAGE, 0);
+    across_keys_[1] = across_keys_[0];
+    ScanKeyInit(&across_keys_[2], 1, BTLessEqualStrategyNumber, F_BYTEALE, 0);
   }
 
   void close() {
+    if (visibility_page_ != InvalidBuffer) ReleaseBuffer(visibility_page_);
     index_endscan(scan_);
     ExecDropSingleTupleTableSlot(row_);
   }
 
-  // Moves to the first entry of `key` with start <= column < end.
-  void seek(Bytes key, Bytes start, Bytes end) {
-    const std::array bounds{key, start, end};
-    for (int i = 0; i < kConditions; ++i) {
-      if (conditions_[i].sk_argument != 0) pfree(DatumGetPointer(conditions_[i].sk_argument));
-      conditions_[i].sk_argument = bytes_datum(bounds[i]);
-    }
-    index_rescan(scan_, conditions_.data(), kConditions, nullptr, 0);
-    step();
-  }
+  // Moves to the first entry of `key` with start <= column < end, and will go no further.
+  void seek_in_key(Bytes key, Bytes start, Bytes end) { seek(in_key_, {key, start, end}); }
+  // The same for first <= key <= last.
+  void seek_keys(Bytes first, Bytes last) { seek(across_keys_, {first, first, last}); }
 
-  // Moves on to `start`, unless that is far.
-  bool skip_to(Bytes start) {
-    for (int skipped = 0; is_before(start); ++skipped) {
+  // Moves on to `at`, unless that is far.
+  bool skip_to(const kcv::Address& at) {
+    for (int skipped = 0; is_before(at); ++skipped) {
       if (skipped == kMostSkipped) return false;
       step();
     }
     return true;
   }
 
-  // Returns how many cells it added.
-  std::size_t read(const SliceQuery& query, std::pmr::vector<kcv::Cell>& cells) {
-    std::size_t count = 0;
-    for (; query.limit > 0 && is_before(query.end); step()) {
-      if (!index_fetch_heap(scan_, row_)) continue;
-      slot_getallattrs(row_);
-      cells.push_back({copy(Name), copy(Value), DatumGetInt64(row_->tts_values[Change - 1])});
-      if (++count == query.limit) break;
-    }
-    return count;
+  bool is_before(const kcv::Address& at) const {
+    if (!has_entry_) return false;
+    const int order = unpacked(in_entry(Key), [&](Bytes key) { return key.compare(at.key); });
+    if (order != 0) return order < 0;
+    return unpacked(in_entry(Name), [&](Bytes column) { return column < at.column; });
   }
-
- private:
-  static constexpr int kConditions = 3;
 
   void step() {
     CHECK_FOR_INTERRUPTS();
     has_entry_ = index_getnext_tid(scan_, ForwardScanDirection) != nullptr;
   }
 
-  // A long value is stored compressed or elsewhere, and unpacking it allocates.
-  template <typename Use>
-  static auto unpacked(Datum stored, Use use) {
-    auto* value = PG_DETOAST_DATUM_PACKED(stored);
-    const auto result = use(Bytes(VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)));
-    if (PointerGetDatum(value) != stored) pfree(value);
-    return result;
+  // The entry's row, or nullptr if the snapshot does not see it.
+  TupleTableSlot* row() { return index_fetch_heap(scan_, row_) ? row_ : nullptr; }
+
+  // None if the snapshot does not see it.
+  std::optional<kcv::Cell> cell(bool columns_only, Arena& arena) {
+    const auto copy = [&](Datum stored) {
+      return unpacked(stored, [&](Bytes bytes) { return arena.copy(bytes); });
+    };
+    if (columns_only && is_visible_to_all()) return kcv::Cell{copy(in_entry(Name))};
+    if (row() == nullptr) return std::nullopt;
+    slot_getallattrs(row_);
+    const Datum* values = row_->tts_values;
+    return kcv::Cell{copy(values[Name - 1]), copy(values[Value - 1]),
+                     DatumGetInt64(values[Change - 1])};
   }
 
-  bool is_before(Bytes bound) const {
+ private:
+  static constexpr int kConditions = 3;
+  using Conditions = std::array<ScanKeyData, kConditions>;
+
+  void seek(Conditions& conditions, const std::array<Bytes, kConditions>& bounds) {
+    for (int i = 0; i < kConditions; ++i) {
+      if (conditions[i].sk_argument != 0) pfree(DatumGetPointer(conditions[i].sk_argument));
+      conditions[i].sk_argument = bytes_datum(bounds[i]);
+    }
+    index_rescan(scan_, conditions.data(), kConditions, nullptr, 0);
+    step();
+  }
+
+  Datum in_entry(Column column) const {
     bool is_null = false;
-    return has_entry_ && unpacked(index_getattr(scan_->xs_itup, 2, scan_->xs_itupdesc, &is_null),
-                                  [&](Bytes column) { return column < bound; });
+    return index_getattr(scan_->xs_itup, column - Key + 1, scan_->xs_itupdesc, &is_null);
   }
 
-  Bytes copy(Column column) const {
-    return unpacked(row_->tts_values[column - 1], [&](Bytes bytes) { return arena_.copy(bytes); });
+  // As in an index-only scan, which must tell SERIALIZABLE of the page that it does not visit.
+  bool is_visible_to_all() {
+    const BlockNumber page = ItemPointerGetBlockNumber(&scan_->xs_heaptid);
+    if (!VM_ALL_VISIBLE(scan_->heapRelation, page, &visibility_page_)) return false;
+    PredicateLockPage(scan_->heapRelation, page, scan_->xs_snapshot);
+    return true;
   }
 
-  Arena& arena_;
   TupleTableSlot* row_;
   IndexScanDesc scan_;
-  std::array<ScanKeyData, kConditions> conditions_{};
+  Conditions in_key_{};
+  Conditions across_keys_{};
+  Buffer visibility_page_ = InvalidBuffer;
   bool has_entry_ = false;
 };
 
-// The queries at the front that ask for one range of a key after another.
-Queries first_run(Queries queries) {
-  constexpr std::size_t kLongest = 8;
-  std::size_t size = 1;
-  while (size < std::min(queries.size(), kLongest) && queries[size]->key == queries[0]->key &&
-         queries[size - 1]->end <= queries[size]->start &&
-         queries[size]->start <= queries[size]->end &&
-         queries[size - 1]->start <= queries[size - 1]->end) {
-    ++size;
-  }
-  return queries.first(size);
+// Keys that were made together start alike: guids of one call, or the names of a table's columns.
+bool may_be_neighbours(Bytes a, Bytes b) {
+  const auto shared = std::ranges::mismatch(a, b).in1 - a.begin();
+  return a < b && 2 * shared >= std::ssize(a);
 }
 
-void read_all(Cursor& cursor, Queries queries, ReadCells& out) {
-  for (std::size_t done = 0; done < queries.size();) {
-    const Queries run = first_run(queries.subspan(done));
-    for (const SliceQuery* query : run) {
-      if (query == run.front() || !cursor.skip_to(query->start)) {
-        cursor.seek(query->key, query->start, run.back()->end);
-      }
-      out.counts[done++] = cursor.read(*query, out.cells);
+// Takes a cursor from query to query, by steps where they seem close and by descents elsewhere.
+class Navigator {
+ public:
+  Navigator(Cursor& cursor, Queries queries) : cursor_(cursor), queries_(queries) {}
+
+  // They must come in order.
+  void move_to(std::size_t number) {
+    const SliceQuery& query = *queries_[number];
+    const bool is_new_key = number == 0 || query.key != queries_[number - 1]->key;
+    if (number >= covered_) {
+      plan_run(number, is_new_key && wary_for_ == 0);
+      if (wary_for_ > 0) --wary_for_;
+      if (spans_keys_) cursor_.seek_keys(query.key, queries_[covered_ - 1]->key);
+      if (spans_keys_ && cursor_.skip_to({query.key, query.start})) return;
+    } else if (cursor_.skip_to({query.key, query.start})) {
+      if (is_new_key) penalty_ = 1;
+      return;
     }
+    if (spans_keys_) {
+      // A wrong guess costs a few descents, so each makes the next one wait twice as long.
+      wary_for_ = std::exchange(penalty_, 2 * penalty_);
+      plan_run(number, false);
+    }
+    cursor_.seek_in_key(query.key, query.start, queries_[covered_ - 1]->end);
   }
+
+ private:
+  // Covers the queries from `first` on that ask for one range after another.
+  void plan_run(std::size_t first, bool across_keys) {
+    const auto follows = [&](const SliceQuery& last, const SliceQuery& next) {
+      if (last.start > last.end || next.start > next.end) return false;
+      if (last.key == next.key) return last.end <= next.start;
+      return across_keys && may_be_neighbours(last.key, next.key);
+    };
+    const std::size_t most = std::min(queries_.size(), first + kLongestRun);
+    covered_ = first + 1;
+    while (covered_ < most && follows(*queries_[covered_ - 1], *queries_[covered_])) ++covered_;
+    spans_keys_ = queries_[covered_ - 1]->key != queries_[first]->key;
+  }
+
+  Cursor& cursor_;
+  Queries queries_;
+  std::size_t covered_ = 0;  // The cursor's range holds the queries before this one.
+  bool spans_keys_ = false;
+  std::size_t wary_for_ = 0;
+  std::size_t penalty_ = 1;
+};
+
+// Calls `take(cursor, query number)` at each entry that a query covers, until the query has its
+// limit. It returns whether the entry counted.
+template <typename Take>
+bool for_each_entry(Relation table, LOCKMODE mode, Queries queries, Take take) {
+  const Oid primary_key = RelationGetPrimaryKeyIndex(table);
+  if (primary_key == InvalidOid) return false;
+  Relation index = index_open(primary_key, mode);
+  const bool is_usable = is_store_key(index);
+  if (is_usable) {
+    Cursor cursor(table, index);
+    Navigator navigator(cursor, queries);
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      navigator.move_to(i);
+      const kcv::Address end{queries[i]->key, queries[i]->end};
+      for (std::uint32_t left = queries[i]->limit; left > 0 && cursor.is_before(end);) {
+        if (take(cursor, i) && --left == 0) break;
+        cursor.step();
+      }
+    }
+    cursor.close();
+  }
+  index_close(index, NoLock);
+  return is_usable;
+}
+
+// A cell keeps its address through updates, so the latest version needs no second look.
+void lock_row(Relation table, ItemPointerData row, kcv::LockMode mode, TupleTableSlot* slot) {
+  constexpr std::array kModes{LockTupleKeyShare, LockTupleNoKeyExclusive, LockTupleExclusive};
+  const uint8 flags = TUPLE_LOCK_FLAG_LOCK_UPDATE_IN_PROGRESS |
+                      (IsolationUsesXactSnapshot() ? 0 : TUPLE_LOCK_FLAG_FIND_LAST_VERSION);
+  TM_FailureData failure;
+  const TM_Result result =
+      table_tuple_lock(table, &row, GetActiveSnapshot(), slot, GetCurrentCommandId(true),
+                       kModes[static_cast<std::size_t>(mode)], LockWaitBlock, flags, &failure);
+  if (result == TM_Ok || result == TM_SelfModified) return;
+  if ((result == TM_Updated || result == TM_Deleted) && IsolationUsesXactSnapshot()) {
+    ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+            errmsg("could not serialize access due to concurrent update"));
+  }
+  if (result != TM_Deleted) elog(ERROR, "locking a cell gave the unexpected result %d", result);
 }
 
 }  // namespace
 
-bool read_from_index(const std::string& schema, const std::string& table_name,
-                     const Reading& reading, Queries queries, Arena& arena, ReadCells& out) {
-  if (reading.snapshot == InvalidSnapshot) return false;
-  return guarded([&] {
-    // As after a statement, the locks are kept until the transaction ends.
-    RangeVar name{T_RangeVar,
-                  nullptr,
-                  const_cast<char*>(schema.c_str()),
-                  const_cast<char*>(table_name.c_str()),
-                  true,
-                  RELPERSISTENCE_PERMANENT};
-    Relation table = relation_openrv_extended(&name, AccessShareLock, true);
-    if (table == nullptr) return false;
-    const Oid primary_key = is_plain(table) ? RelationGetPrimaryKeyIndex(table) : InvalidOid;
-    Relation index = primary_key != InvalidOid ? index_open(primary_key, AccessShareLock) : nullptr;
-    const bool is_readable = index != nullptr && is_store_key(index);
-    if (is_readable) {
-      MemoryContext memory =
-          AllocSetContextCreate(CurrentMemoryContext, "metagraph index", ALLOCSET_DEFAULT_SIZES);
-      MemoryContext caller_memory = MemoryContextSwitchTo(memory);
-      push_snapshot(reading);
-      Cursor cursor(table, index, arena);
-      read_all(cursor, queries, out);
-      cursor.close();
-      PopActiveSnapshot();
-      MemoryContextSwitchTo(caller_memory);
-      MemoryContextDelete(memory);
+bool read_from_index(const TableSpec& spec, const Reading& reading, Queries queries, Arena& arena,
+                     ReadCells& out) {
+  return with_plain_table(spec, AccessShareLock, reading, [&](Relation table) {
+    return for_each_entry(table, AccessShareLock, queries, [&](Cursor& cursor, std::size_t query) {
+      const std::optional<kcv::Cell> cell = cursor.cell(queries[query]->columns_only, arena);
+      if (!cell) return false;
+      out.cells.push_back(*cell);
+      ++out.counts[query];
+      return true;
+    });
+  });
+}
+
+bool lock_from_index(const TableSpec& spec, const Reading& reading,
+                     std::span<const kcv::Lock* const> locks) {
+  Arena arena;
+  std::pmr::vector<const SliceQuery*> queries(&arena);
+  for (const kcv::Lock* lock : locks) {
+    const Bytes end = arena.copy(cat(lock->at.column, '\0'));
+    queries.push_back(&arena.make<SliceQuery>(SliceQuery{lock->at.key, lock->at.column, end, 1}));
+  }
+  std::pmr::vector<std::pair<ItemPointerData, kcv::LockMode>> rows(&arena);
+  return with_plain_table(spec, RowShareLock, reading, [&](Relation table) {
+    // All are found first, so that no page of the index stays pinned during a wait.
+    const bool found = for_each_entry(table, RowShareLock, queries, [&](Cursor& cursor, auto lock) {
+      const TupleTableSlot* row = cursor.row();
+      if (row != nullptr) rows.emplace_back(row->tts_tid, locks[lock]->mode);
+      return row != nullptr;
+    });
+    TupleTableSlot* slot = table_slot_create(table, nullptr);
+    for (const auto& [row, mode] : rows) {
+      CHECK_FOR_INTERRUPTS();
+      lock_row(table, row, mode, slot);
     }
-    if (index != nullptr) index_close(index, NoLock);
-    relation_close(table, NoLock);
-    return is_readable;
+    ExecDropSingleTupleTableSlot(slot);
+    return found;
   });
 }
 

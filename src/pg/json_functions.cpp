@@ -2,7 +2,7 @@
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/datums.h"
+#include "metagraph/pg/jsonb.h"
 
 namespace metagraph::pg {
 

@@ -116,6 +116,16 @@ std::int64_t trim_history(const std::string& tenant) {
   return dropped;
 }
 
+void merge_pending_words(const std::string& tenant) {
+  keeping_books(tenant, [&](TableSession& session) {
+    run_sql(R"sql(
+      SELECT gin_clean_pending_list(indexrelid) FROM pg_index JOIN pg_class ON oid = indexrelid
+      WHERE indrelid = $1 AND relam = $2 AND indisvalid)sql",
+            {{OIDOID, ObjectIdGetDatum(session.tenant().relation("directory"))},
+             {OIDOID, ObjectIdGetDatum(GIN_AM_OID)}});
+  });
+}
+
 Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFence& fence) {
   Moved result;
   keeping_books(tenant, [&](TableSession& session) {

@@ -4,6 +4,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/jsonb.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {

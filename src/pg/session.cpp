@@ -84,6 +84,7 @@ class TenantSession final : public TableSession {
 
   const Tenant& tenant() const override { return tenant_; }
   const kcv::ShardMap& shard_map() const override { return configuration_.shards; }
+  std::string_view types_version() const override { return configuration_.types_version; }
 
   void refresh() override {
     take_snapshot(GetTransactionSnapshot);

@@ -9,12 +9,15 @@ namespace {
 constexpr const char* kDefaultTenant = "default";
 constexpr int kDefaultMemoryMb = 1024;
 constexpr int kLeastMemoryMb = 16;
+constexpr int kDefaultCacheKb = 64 * 1024;
 constexpr int kDefaultIntervalSeconds = 60;
 constexpr std::size_t kLongestLabel = 1000;
 
 char* tenant = nullptr;
 char* label = nullptr;
 bool worker = true;
+bool direct_access = true;
+int cache_kb = kDefaultCacheKb;
 int interval_seconds = kDefaultIntervalSeconds;
 int max_memory_mb = kDefaultMemoryMb;
 
@@ -37,6 +40,13 @@ void define_settings() {
                           "The most memory for the documents, cells and results of one call.",
                           nullptr, &max_memory_mb, kDefaultMemoryMb, kLeastMemoryMb, INT_MAX,
                           PGC_SUSET, GUC_UNIT_MB, nullptr, assign_max_memory, nullptr);
+  DefineCustomIntVariable("metagraph.cache_size",
+                          "The most memory in which a connection keeps lineage between calls.",
+                          nullptr, &cache_kb, kDefaultCacheKb, 0, INT_MAX, PGC_USERSET, GUC_UNIT_KB,
+                          nullptr, nullptr, nullptr);
+  DefineCustomBoolVariable("metagraph.direct_access",
+                           "Whether plain tables are read and written without statements.", nullptr,
+                           &direct_access, true, PGC_SUSET, 0, nullptr, nullptr, nullptr);
   DefineCustomStringVariable("metagraph.actor_label", "What history shows beside the role.",
                              nullptr, &label, "", PGC_USERSET, 0, check_label, nullptr, nullptr);
   DefineCustomBoolVariable("metagraph.worker", "Whether the background worker is used.", nullptr,
@@ -51,6 +61,14 @@ void define_settings() {
 std::string_view default_tenant() { return *tenant == '\0' ? kDefaultTenant : tenant; }
 
 std::string_view actor_label() { return label; }
+
+// The cache grows in steps that follow its size, and the call that takes one must afford it.
+std::size_t cache_size() {
+  return std::min(static_cast<std::size_t>(cache_kb) << 10U,
+                  (static_cast<std::size_t>(max_memory_mb) << 20U) / 4);
+}
+
+bool direct_access_is_enabled() { return direct_access; }
 
 bool worker_is_enabled() { return worker && IsUnderPostmaster && !IsBinaryUpgrade; }
 

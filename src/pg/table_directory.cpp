@@ -2,6 +2,7 @@
 
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/guard.h"
+#include "metagraph/pg/heap_writer.h"
 #include "metagraph/pg/text_search.h"
 
 namespace metagraph::pg {
@@ -44,6 +45,14 @@ constexpr double kSampleBytes = 4 << 20;
 constexpr const char* kSize = "SELECT pg_relation_size($1::regclass)";
 constexpr const char* kScanSample = "SELECT * FROM {} TABLESAMPLE SYSTEM ($1) REPEATABLE (0)";
 
+constexpr std::array<ColumnShape, 7> kColumns{{{INT4OID, true},
+                                               {UUIDOID, true},
+                                               {BOOLOID, true},
+                                               {TEXTOID, false},
+                                               {TEXTOID, false},
+                                               {TEXTOID, false},
+                                               {TSVECTOROID, true}}};
+
 std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(type); }
 
 }  // namespace
@@ -51,7 +60,25 @@ std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(ty
 void TableDirectory::apply(const catalog::DirectoryChanges& changes) {
   run(kRemove, changes.removed);
   run(kReplace, changes.replaced);
-  run(kAdd, changes.added);
+  if (!add_to_heap(changes.added)) run(kAdd, changes.added);
+}
+
+bool TableDirectory::add_to_heap(std::span<const catalog::DirectoryRow> rows) {
+  std::string tsvector;
+  const auto make = [&](std::size_t number, Datum* values, bool* nulls) {
+    const catalog::DirectoryRow& row = rows[number];
+    values[0] = Int32GetDatum(number_of(row.type));
+    values[1] = guid_datum(row.vertex.first_guid);
+    values[2] = BoolGetDatum(row.deleted);
+    for (int column = 3; const auto& text : {row.qualified_name, row.name, row.owner}) {
+      nulls[column] = !text;
+      values[column++] = text ? bytes_datum(*text) : 0;
+    }
+    write_tsvector(tsvector, row.words);
+    values[6] = bytes_datum(tsvector);
+  };
+  return rows.empty() ||
+         insert_into_heap({names_.schema(), kName, kColumns}, reading_, {rows.size(), make});
 }
 
 std::vector<std::size_t> TableDirectory::lacking(std::span<const catalog::DirectoryRow> rows) {

@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/kcv/shards.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/heap_writer.h"
 #include "metagraph/pg/index_reader.h"
 
 namespace metagraph::pg {
@@ -56,10 +57,20 @@ Address address_of(const kcv::SliceQuery& query) { return {query.key, query.star
 // Items with one address keep their order. A merge sort also gains from runs, which plans have.
 template <typename Item>
 void sort_by_address(std::vector<const Item*>& items) {
-  std::ranges::stable_sort(items, [](const Item* a, const Item* b) {
+  const auto precedes = [](const Item* a, const Item* b) {
     checkpoint();
     return address_of(*a) < address_of(*b);
-  });
+  };
+  if (!std::ranges::is_sorted(items, precedes)) std::ranges::stable_sort(items, precedes);
+}
+
+NewRows rows_of(const std::vector<const Entry*>& entries, const kcv::ChangeId& change) {
+  return {entries.size(), [&](std::size_t row, Datum* values, bool* /*nulls*/) {
+            values[0] = Int64GetDatum(change);
+            values[1] = bytes_datum(entries[row]->at.key);
+            values[2] = bytes_datum(entries[row]->at.column);
+            values[3] = bytes_datum(entries[row]->value);
+          }};
 }
 
 struct AddressArrays {
@@ -85,7 +96,8 @@ void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visi
     shards.at(map_.shard_of(store, address_of(item))).push_back(&item);
   }
   for (int shard = 0; shard < map_.shards_in_use(store); ++shard) {
-    if (!shards[shard].empty()) visit(names_.shard(store, shard), shards[shard]);
+    if (shards[shard].empty()) continue;
+    visit(TableSpec{names_.schema(), shard_name(store, shard), kStoreColumns}, shards[shard]);
   }
 }
 
@@ -118,21 +130,19 @@ std::vector<kcv::Slice> TableStore::read_unsplit(StoreId store,
                                                  std::span<const kcv::SliceQuery> queries,
                                                  Arena& arena) {
   std::vector<kcv::Slice> slices(queries.size());
-  by_shard(store, queries,
-           [&](const std::string& table, std::vector<const kcv::SliceQuery*>& part) {
-             sort_by_address(part);
-             ReadCells found{arena.make<std::pmr::vector<kcv::Cell>>(&arena),
-                             std::vector<std::size_t>(part.size())};
-             if (!read_from_index(names_.schema(), table.substr(table.rfind('.') + 1), reading_,
-                                  part, arena, found)) {
-               read_by_statement(table, part, arena, found);
-             }
-             kcv::Slice rest = found.cells;
-             for (std::size_t i = 0; i < part.size(); ++i) {
-               slices[part[i] - queries.data()] = rest.first(found.counts[i]);
-               rest = rest.subspan(found.counts[i]);
-             }
-           });
+  by_shard(store, queries, [&](const TableSpec& table, std::vector<const kcv::SliceQuery*>& part) {
+    sort_by_address(part);
+    ReadCells found{arena.make<std::pmr::vector<kcv::Cell>>(&arena),
+                    std::vector<std::size_t>(part.size())};
+    if (!read_from_index(table, reading_, part, arena, found)) {
+      read_by_statement(table.quoted(), part, arena, found);
+    }
+    kcv::Slice rest = found.cells;
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      slices[part[i] - queries.data()] = rest.first(found.counts[i]);
+      rest = rest.subspan(found.counts[i]);
+    }
+  });
   return slices;
 }
 
@@ -194,9 +204,9 @@ std::uint64_t TableStore::insert(const char* sql, const std::string& table,
 
 template <typename Item>
 void TableStore::erase(StoreId store, std::span<const Item> items, kcv::ChangeId written_by) {
-  by_shard(store, items, [&](const std::string& table, std::vector<const Item*>& part) {
+  by_shard(store, items, [&](const TableSpec& table, std::vector<const Item*>& part) {
     AddressArrays addresses{std::span<const Item* const>(part)};
-    statements_.run(kErase, table, reading_,
+    statements_.run(kErase, table.quoted(), reading_,
                     {{BYTEAARRAYOID, addresses.keys.datum()},
                      {BYTEAARRAYOID, addresses.columns.datum()},
                      {INT8OID, Int64GetDatum(written_by)}});
@@ -208,27 +218,31 @@ void TableStore::mutate(StoreId store, const kcv::Mutation& mutation, kcv::Chang
   kcv::check_name_sizes(mutation.added);
   erase(store, std::span(mutation.erased), 0);
   by_shard(store, std::span(mutation.put),
-           [&](const std::string& table, std::vector<const Entry*>& part) {
+           [&](const TableSpec& table, std::vector<const Entry*>& part) {
              sort_by_address(part);
              const auto overwritten =
                  std::unique(part.rbegin(), part.rend(),
                              [](const Entry* a, const Entry* b) { return a->at == b->at; });
              part.erase(part.begin(), overwritten.base());
-             insert(kPut, table, part, change);
+             insert(kPut, table.quoted(), part, change);
            });
   by_shard(store, std::span(mutation.added),
-           [&](const std::string& table, std::vector<const Entry*>& part) {
+           [&](const TableSpec& table, std::vector<const Entry*>& part) {
              sort_by_address(part);  // So that a vertex's cells share a page.
-             insert(kAdd, table, part, change);
+             if (insert_into_heap(table, reading_, rows_of(part, change))) return;
+             insert(kAdd, table.quoted(), part, change);
            });
 }
 
 bool TableStore::claim(StoreId store, std::span<const Entry> entries, kcv::ChangeId change) {
   kcv::check_name_sizes(entries);
   bool won = true;
-  by_shard(store, entries, [&](const std::string& table, std::vector<const Entry*>& part) {
+  by_shard(store, entries, [&](const TableSpec& table, std::vector<const Entry*>& part) {
+    if (!won) return;
     sort_by_address(part);
-    won = won && insert(kClaim, table, part, change) == part.size();
+    const auto rest =
+        std::span(part).subspan(insert_while_unique(table, reading_, rows_of(part, change)));
+    won = rest.empty() || insert(kClaim, table.quoted(), rest, change) == rest.size();
   });
   if (!won) erase(store, entries, change);
   return won;
@@ -237,12 +251,13 @@ bool TableStore::claim(StoreId store, std::span<const Entry> entries, kcv::Chang
 void TableStore::lock(StoreId store, std::span<const kcv::Lock> locks) {
   std::optional<LockDeadline> deadline;
   if (patience_) deadline.emplace(*patience_);
-  by_shard(store, locks, [&](const std::string& table, std::vector<const kcv::Lock*>& part) {
+  by_shard(store, locks, [&](const TableSpec& table, std::vector<const kcv::Lock*>& part) {
     sort_by_address(part);
+    if (lock_from_index(table, reading_, part)) return;
     AddressArrays addresses{std::span<const kcv::Lock* const>(part)};
     ArrayArgument modes(INT4OID);
     for (const kcv::Lock* lock : part) modes.add(static_cast<std::int32_t>(lock->mode));
-    statements_.run(kLock, table, reading_,
+    statements_.run(kLock, table.quoted(), reading_,
                     {{BYTEAARRAYOID, addresses.keys.datum()},
                      {BYTEAARRAYOID, addresses.columns.datum()},
                      {INT4ARRAYOID, modes.datum()}});

@@ -80,6 +80,11 @@ Level parse_level(std::string_view name) {
 
 std::string_view privileges_of(Level level) { return info_of(level).privileges; }
 
+std::string shard_name(kcv::StoreId store, int number) {
+  const std::string_view name = kcv::store_name(store);
+  return kcv::is_sharded(store) ? cat(name, '_', number) : std::string(name);
+}
+
 TenantNames::TenantNames(std::string tenant) : tenant_(std::move(tenant)) {
   if (tenant_.empty() || tenant_.size() > kLongestName) {
     throw Error(Code::BadRequest, cat("the tenant name ", in_quotes(tenant_), " is not 1 to ",
@@ -94,8 +99,7 @@ std::string TenantNames::table(std::string_view name) const {
 }
 
 std::string TenantNames::shard(kcv::StoreId store, int number) const {
-  const std::string name = table(kcv::store_name(store));
-  return kcv::is_sharded(store) ? cat(name, '_', number) : name;
+  return table(shard_name(store, number));
 }
 
 void throw_no_tenant(std::string_view name) {

@@ -105,7 +105,7 @@ void create_hook_tables(const TenantNames& names) {
 }  // namespace
 
 bool has_shard(const TenantNames& names, kcv::StoreId store, int shard) {
-  return has_table(names, cat(kcv::store_name(store), '_', shard));
+  return has_table(names, shard_name(store, shard));
 }
 
 std::vector<std::string> revocations_of_strays(const TenantNames& names) {
@@ -165,7 +165,7 @@ bool has_all_indexes(const TenantNames& names) {
 Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
   Measure sum;
   for (int shard = first; shard < end; ++shard) {
-    const Oid id = tenant.relation(cat(kcv::store_name(store), '_', shard));
+    const Oid id = tenant.relation(shard_name(store, shard));
     guarded([&] {
       Relation table = table_open(id, AccessShareLock);
       BlockNumber pages = 0;

@@ -6,6 +6,7 @@
 #include "metagraph/formats/lineage_json.h"
 #include "metagraph/formats/lineage_on_demand_json.h"
 #include "metagraph/formats/render.h"
+#include "metagraph/pg/adjacency_caches.h"
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
@@ -21,7 +22,9 @@ using catalog::Session;
 using formats::RenderFormat;
 using graph::Direction;
 using graph::Record;
+using traversal::Adjacency;
 using traversal::Flow;
+using traversal::Header;
 
 std::int32_t limit(const Call& call, int argument, std::string_view name) {
   if (call.is_null(argument)) return traversal::kUnlimited;
@@ -38,28 +41,57 @@ Meaning choice(std::string_view word, std::string_view name, std::string_view ex
   throw Error(Code::InvalidParameters, cat(name, " is ", in_quotes(word), ", not ", expected));
 }
 
-std::optional<std::string_view> qualified_name(Session& session, const Record& record) {
-  return catalog::qualified_name(session.types().at(record.type), record);
-}
-
 Field type_name(const types::Type* type) {
   return type != nullptr ? Field(std::string_view(type->name())) : Field();
 }
 
+using Walking = std::function<void(Session&, Adjacency&, std::span<const Record> starts)>;
+
+// The starts are read first, so that an unknown guid does not cost the connection its cache.
+void walking(Call& call, std::span<const Guid> guids, const Walking& work) {
+  reading(call.tenant(), [&](TableSession& session) {
+    const std::span<const Record> starts = traversal::read_starts(session, guids, call.arena());
+    with_cached_adjacency(session, [&](Adjacency& adjacency) { work(session, adjacency, starts); });
+  });
+}
+
 void reach(Call& call, Flow flow) {
   if (call.is_null(0)) return;
-  const traversal::WalkOptions options{flow, limit(call, 1, "max_depth"), call.boolean(2)};
-  reading_as_of(call, 3, [&](Session& session) {
-    const traversal::Walk walk = traversal::walk_lineage(
-        session, traversal::read_starts(session, call.guids(0), call.arena()), options,
-        call.arena());
+  const traversal::WalkOptions options{flow, limit(call, 1, "max_depth")};
+  const auto add_rows = [&](Session& session, Adjacency& adjacency, auto starts) {
+    const traversal::Walk walk =
+        traversal::walk_lineage(session, adjacency, starts, options, call.arena());
     const types::Registry& types = session.types();
-    for (const auto& [record, depth, has_more] : walk.beyond_starts()) {
-      const types::Type& type = types.at(record->type);
-      call.add_row({record->guid, type_name(&type), catalog::qualified_name(type, *record),
-                    catalog::name_of(type, *record), depth, type.is_process, has_more,
-                    formats::status_of(record->deleted)});
+    for (const auto& [header, depth, has_more] : walk.beyond_starts()) {
+      const types::Type& type = types.at(header->type);
+      call.add_row({header->guid, type_name(&type), header->qualified_name, header->name, depth,
+                    type.is_process, has_more, formats::status_of(header->deleted)});
     }
+  };
+  const bool include_deleted = call.boolean(2);
+  if (!include_deleted && call.is_null(3)) return walking(call, call.guids(0), add_rows);
+  reading_as_of(call, 3, [&](Session& session) {
+    Adjacency uncached(Adjacency::DeletedEdges{include_deleted});
+    add_rows(session, uncached, traversal::read_starts(session, call.guids(0), call.arena()));
+  });
+}
+
+void reach_guids(Call& call, Flow flow) {
+  if (call.is_null(0)) return;
+  walking(call, call.guids(0), [&](Session& session, Adjacency& adjacency, auto starts) {
+    const traversal::Walk walk =
+        traversal::walk_lineage(session, adjacency, starts, {flow}, call.arena());
+    std::pmr::vector<Guid> guids(&call.arena());
+    guids.reserve(walk.entities.size());
+    for (const auto& entity : walk.beyond_starts()) guids.push_back(entity.header->guid);
+    call.set_result(std::span<const Guid>(guids));
+  });
+}
+
+void with_routes(Call& call, const std::function<void(const traversal::Routes&)>& work) {
+  const std::array ends{call.guid(0), call.guid(1)};
+  walking(call, ends, [&](Session& session, Adjacency& adjacency, auto records) {
+    work(traversal::read_routes(session, adjacency, records[0], records[1], call.arena()));
   });
 }
 
@@ -68,6 +100,10 @@ void reach(Call& call, Flow flow) {
 METAGRAPH_FUNCTION(downstream) { reach(call, Flow::Downstream); }
 
 METAGRAPH_FUNCTION(upstream) { reach(call, Flow::Upstream); }
+
+METAGRAPH_FUNCTION(downstream_guids) { reach_guids(call, Flow::Downstream); }
+
+METAGRAPH_FUNCTION(upstream_guids) { reach_guids(call, Flow::Upstream); }
 
 METAGRAPH_FUNCTION(lineage) {
   if (call.is_null(0)) return;
@@ -92,9 +128,7 @@ METAGRAPH_FUNCTION(paths) {
   if (call.is_null(0) || call.is_null(1)) return;
   const std::int32_t max_paths = limit(call, 2, "max_paths");
   const std::int32_t max_depth = limit(call, 3, "max_depth");
-  reading(call.tenant(), [&](Session& session) {
-    const traversal::Routes routes =
-        traversal::read_routes(session, call.guid(0), call.guid(1), call.arena());
+  with_routes(call, [&](const traversal::Routes& routes) {
     const traversal::Paths found =
         traversal::find_paths(routes, max_paths, max_depth, call.arena());
     std::int32_t number = 0;
@@ -103,9 +137,9 @@ METAGRAPH_FUNCTION(paths) {
       std::pmr::vector<Guid> guids(&row);
       std::pmr::vector<std::string_view> names(&row);
       for (const traversal::Number entity : path.entities) {
-        const Record& record = *routes.entities[entity].record;
-        guids.push_back(record.guid);
-        names.push_back(qualified_name(session, record).value_or(""));
+        const Header& header = *routes.entities[entity].header;
+        guids.push_back(header.guid);
+        names.push_back(header.qualified_name.value_or(""));
       }
       call.add_row({++number, path.depth, std::span<const Guid>(guids),
                     std::span<const std::string_view>(names), found.has_more});
@@ -120,14 +154,11 @@ METAGRAPH_FUNCTION(paths) {
 
 METAGRAPH_FUNCTION(path_edges) {
   if (call.is_null(0) || call.is_null(1)) return;
-  reading(call.tenant(), [&](Session& session) {
-    const traversal::Routes routes =
-        traversal::read_routes(session, call.guid(0), call.guid(1), call.arena());
+  with_routes(call, [&](const traversal::Routes& routes) {
     for (const traversal::Arc& arc : routes.arcs) {
-      const Record& from = *routes.entities[arc.from].record;
-      const Record& to = *routes.entities[arc.to].record;
-      call.add_row(
-          {from.guid, qualified_name(session, from), to.guid, qualified_name(session, to)});
+      const Header& from = *routes.entities[arc.from].header;
+      const Header& to = *routes.entities[arc.to].header;
+      call.add_row({from.guid, from.qualified_name, to.guid, to.qualified_name});
     }
   });
 }
@@ -192,8 +223,8 @@ METAGRAPH_FUNCTION(render) {
                                    {"output", Flow::Downstream},
                                    {"both", std::nullopt}}),
       limit(call, 3, "max_depth")};
-  reading(call.tenant(), [&](Session& session) {
-    call.set_result(formats::render(session, call.guid(0), options, call.arena()));
+  walking(call, std::array{call.guid(0)}, [&](Session& session, Adjacency& adjacency, auto starts) {
+    call.set_result(formats::render(session, adjacency, starts[0], options, call.arena()));
   });
 }
 

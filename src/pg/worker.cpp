@@ -22,6 +22,7 @@ using namespace std::chrono_literals;
 constexpr auto kLinger = 5s;  // So that a steady writer does not start a process for each commit.
 constexpr auto kLookInterval = 100ms;
 constexpr auto kBatchInterval = 20ms;  // The least between two batches, which each cost a commit.
+constexpr auto kLull = 500ms;          // Under a steady writer, merging in bulk is cheaper.
 constexpr auto kPreparedInterval = 250ms;
 constexpr auto kRetryInterval = 1s;
 constexpr auto kLongestPause = 2s;
@@ -50,6 +51,7 @@ struct Client {
   bool has_error = false;
   bool is_whole = false;
   bool has_called = false;
+  bool has_new_words = false;
   std::optional<Clock::time_point> due;
   Clock::time_point not_before;
   Clock::time_point next_step;
@@ -175,7 +177,9 @@ class Worker {
       client.last_batch = Clock::now();
       client.not_before = client.last_batch + kBatchInterval;
       stay_until_ = client.last_batch + kLinger;
+      client.has_new_words = true;
     }
+    if (client.has_new_words) merge_words_in_lull(client);
     if (numbered.needs_trimming) {
       task(client, "dropping old history", [&] { trim_history(client.name); });
       schedule(client, Clock::now());
@@ -190,6 +194,13 @@ class Worker {
     if (is_behind) schedule(client, Clock::now() + kRetryInterval);
     // An error of a step stands until a step succeeds.
     if (!numbered.needs_resharding || client.pause == 0s) note_error(client, std::nullopt);
+  }
+
+  static void merge_words_in_lull(Client& client) {
+    if (Clock::now() < client.last_batch + kLull)
+      return schedule(client, client.last_batch + kLull);
+    task(client, "tidying the search index", [&] { merge_pending_words(client.name); });
+    client.has_new_words = false;
   }
 
   static void step(Client& client) {

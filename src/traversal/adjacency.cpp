@@ -4,58 +4,118 @@
 #include "metagraph/catalog/records.h"
 
 namespace metagraph::traversal {
+namespace {
 
-using graph::VertexId;
+// A lane that is wanted, as ranges of columns: its active edges, and perhaps its deleted ones.
+// There are none if the tenant lacks the label.
+struct LaneQueries {
+  unsigned lane;
+  std::vector<kcv::SliceQuery> ranges;
+};
 
-std::optional<graph::EdgeQuery> lineage_query(const types::Registry& types, Flow flow, Role role) {
-  const bool inputs = (flow == Flow::Downstream) == (role == Role::Dataset);
-  const graph::Symbol label =
-      types.symbols().find(inputs ? catalog::kInputsLabel : catalog::kOutputsLabel);
-  if (label == graph::Symbol::None) return std::nullopt;
-  return graph::EdgeQuery{
-      .label = label,
-      .direction = role == Role::Process ? graph::Direction::Out : graph::Direction::In};
-}
-
-void StoredAdjacency::expand(std::span<const VertexId> frontier, Flow flow, Role role,
-                             std::pmr::vector<Hop>& hops) {
-  hops.clear();
-  std::optional<graph::EdgeQuery> query = lineage_query(session_.types(), flow, role);
-  if (!query || frontier.empty()) return;
-
-  Arena level;  // So that a deep walk does not keep the cells of every level.
-  const std::size_t per_vertex = with_deleted_edges_ ? 2 : 1;
-  std::pmr::vector<graph::EdgeQuery> queries(frontier.size() * per_vertex, *query, &level);
-  for (std::size_t i = 0; i < queries.size(); ++i) {
-    checkpoint();
-    queries[i].vertex = frontier[i / per_vertex];
-    queries[i].deleted = i % per_vertex == 1;
-  }
-  const auto ends = graph::Reader(session_.store(), level).edge_ends(queries);
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    for (const graph::EdgeEnd& end : ends[i]) {
-      checkpoint();
-      hops.push_back({static_cast<std::uint32_t>(i / per_vertex), end.far});
+std::vector<LaneQueries> lane_queries(const types::Registry& types, Parts parts, bool with_deleted,
+                                      Arena& arena) {
+  std::vector<LaneQueries> lanes;
+  for (const Flow flow : {Flow::Downstream, Flow::Upstream}) {
+    for (const Role role : {Role::Dataset, Role::Process}) {
+      if ((parts & lane_part(flow, role)) == 0) continue;
+      auto& ranges = lanes.emplace_back(LaneQueries{lane_of(flow, role)}).ranges;
+      std::optional<graph::EdgeQuery> query = lineage_query(types, flow, role);
+      for (const bool deleted : {false, true}) {
+        if (!query || (deleted && !with_deleted)) break;
+        query->deleted = deleted;
+        ranges.emplace_back(graph::edge_query(*query, arena)).columns_only = true;
+      }
     }
   }
+  return lanes;
 }
 
-std::span<const graph::Record> StoredAdjacency::records(std::span<const VertexId> ids) {
-  return graph::Reader(session_.store(), arena_).records(ids);
+bool knows(const Node& node, unsigned lane) { return (node.known >> lane & 1U) != 0; }
+bool knows_header(const Node& node) { return (node.known & kHeaderPart) != 0; }
+
+}  // namespace
+
+Node& Adjacency::node(const graph::VertexId& id) {
+  const auto [number, is_new] = numbers_.add(id);
+  if (is_new) nodes_.emplace_back(&memory_.make<Node>())->header.id = id;
+  return *nodes_[number];
 }
 
-void ActiveAdjacency::expand(std::span<const VertexId> frontier, Flow flow, Role role,
-                             std::pmr::vector<Hop>& hops) {
-  all_.expand(frontier, flow, role, hops);
-  far_ends_.clear();
-  for (const Hop& hop : hops) far_ends_.push_back(hop.far);
-  const std::span<const graph::Record> far = all_.records(far_ends_);
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < hops.size(); ++i) {
-    checkpoint();
-    if (!far[i].deleted) hops[kept++] = hops[i];
+void Adjacency::forget(const graph::VertexId& id) {
+  if (const std::optional<graph::Number> number = numbers_.find(id)) nodes_[*number]->known = 0;
+}
+
+void Adjacency::load(catalog::Session& session, std::span<Node* const> nodes, Parts parts) {
+  Arena scratch;
+  std::pmr::vector<Node*> lacking(&scratch);
+  for (Node* node : nodes) {
+    if ((node->known & parts) != parts) lacking.push_back(node);
   }
-  hops.resize(kept);
+  if (!lacking.empty()) read(session, lacking, parts, scratch);
+}
+
+// A vertex's record and its lineage are neighbours in the store, so they are read together.
+void Adjacency::read(catalog::Session& session, std::span<Node* const> nodes, Parts parts,
+                     Arena& scratch) {
+  const types::Registry& types = session.types();
+  const std::vector<LaneQueries> lanes = lane_queries(types, parts, follows_deleted(), scratch);
+  const auto wants_header = [&](const Node& node) {
+    return (parts & kHeaderPart) != 0 && !knows_header(node);
+  };
+  std::pmr::vector<kcv::SliceQuery> queries(&scratch);
+  queries.reserve(2 * nodes.size());
+  for (const Node* near : nodes) {
+    checkpoint();
+    if (wants_header(*near)) queries.push_back(graph::record_query(near->header.id));
+    for (const auto& [lane, ranges] : lanes) {
+      if (knows(*near, lane)) continue;
+      for (const auto& range : ranges) queries.emplace_back(range).key = near->header.id.bytes();
+    }
+  }
+
+  const std::vector<kcv::Slice> slices =
+      session.store().read(kcv::StoreId::Edges, queries, scratch);
+  const kcv::Slice* next = slices.data();
+  for (Node* near : nodes) {
+    checkpoint();
+    if (wants_header(*near)) set_header(*near, *next++, types);
+    for (const auto& [lane, ranges] : lanes) {
+      if (knows(*near, lane)) continue;
+      near->lanes[lane] = far_ends({std::exchange(next, next + ranges.size()), ranges.size()});
+    }
+  }
+  for (Node* near : nodes) near->known |= parts;  // Last, as a node may be listed twice.
+}
+
+void Adjacency::set_header(Node& near, kcv::Slice cells, const types::Registry& types) {
+  if (cells.empty()) graph::throw_missing_record(near.header.id);
+  const graph::Record record = graph::decode_record(near.header.id, cells[0].value);
+  const types::Type& type = types.at(record.type);
+  near.header = {record.id,
+                 record.guid,
+                 record.type,
+                 record.deleted,
+                 catalog::qualified_name(type, record),
+                 catalog::name_of(type, record)};
+  for (auto* text : {&near.header.qualified_name, &near.header.name}) {
+    if (*text) *text = memory_.copy(**text);
+  }
+}
+
+std::span<Node* const> Adjacency::far_ends(std::span<const kcv::Slice> slices) {
+  std::size_t count = 0;
+  for (const kcv::Slice slice : slices) count += slice.size();
+  if (count == 0) return {};
+  Node** const first = std::pmr::polymorphic_allocator<Node*>(&memory_).allocate(count);
+  Node** next = first;
+  for (const kcv::Slice slice : slices) {
+    for (const kcv::Cell& cell : slice) {
+      checkpoint();
+      *next++ = &node(graph::decode_edge_column(cell.column).far);
+    }
+  }
+  return {first, count};
 }
 
 }  // namespace metagraph::traversal

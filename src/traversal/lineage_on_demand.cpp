@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/graph/reader.h"
 #include "metagraph/traversal/walk.h"
 
 namespace metagraph::traversal {

@@ -1,20 +1,18 @@
 #include "metagraph/traversal/routes.h"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include "metagraph/traversal/digraph.h"
 
 namespace metagraph::traversal {
 
-Routes read_routes(catalog::Session& session, const Guid& source, const Guid& target,
-                   Arena& arena) {
-  const std::span<const graph::Record> ends =
-      read_starts(session, std::array{source, target}, arena);
-  Walk& walk = arena.make<Walk>(walk_lineage(session, ends.first(1), {.with_arcs = true}, arena));
+Routes read_routes(catalog::Session& session, Adjacency& adjacency, const graph::Record& source,
+                   const graph::Record& target, Arena& arena) {
+  Walk& walk =
+      arena.make<Walk>(walk_lineage(session, adjacency, {&source, 1}, {.with_arcs = true}, arena));
   const auto found = std::ranges::find_if(
-      walk.entities, [&](const Reached& entity) { return entity.record->id == ends[1].id; });
+      walk.entities, [&](const Reached& entity) { return entity.header->id == target.id; });
   if (found == walk.entities.end()) return {walk.entities};
   const auto last = static_cast<Number>(found - walk.entities.begin());
 

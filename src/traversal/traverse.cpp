@@ -5,6 +5,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/graph/reader.h"
 #include "metagraph/traversal/orientation.h"
 
 namespace metagraph::traversal {

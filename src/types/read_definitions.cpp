@@ -12,6 +12,7 @@
 #include "metagraph/types/limits.h"
 #include "metagraph/types/names.h"
 #include "metagraph/types/reporter.h"
+#include "metagraph/types/scalars.h"
 
 namespace metagraph::types {
 namespace {
@@ -239,14 +240,9 @@ TypeDefs read_definitions(json::Value document, Problems& problems) {
   return defs;
 }
 
-TypeDef decode_definition(std::string_view text) {
+TypeDef decode_definition(Bytes stored) {
   Arena arena;
-  json::Value object;
-  try {
-    object = json::parse(text, arena);
-  } catch (const Error& error) {
-    if (error.code() != Code::BadRequest && error.code() != Code::LimitExceeded) throw;
-  }
+  const json::Value object = plain_json(stored, arena);
   const auto category = parse_category(object["category"].text());
   if (!category) throw_damaged("a stored type definition cannot be read");
   Problems problems;

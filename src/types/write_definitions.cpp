@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "definition_lists.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
+#include "metagraph/graph/values.h"
 #include "metagraph/types/definition_json.h"
 #include "metagraph/types/options.h"
 
@@ -11,6 +13,29 @@ namespace metagraph::types {
 namespace {
 
 enum class Defaults { Written, Omitted };
+
+// The inverse of plain_json().
+std::string stored_form(json::Value value) {
+  checkpoint();
+  std::string out;
+  if (value.is_object()) {
+    std::deque<std::string> members;
+    std::vector<graph::MapEntry> entries;
+    for (const auto& [key, member] : value.members()) {
+      entries.push_back({key, members.emplace_back(stored_form(member))});
+    }
+    graph::put_map(out, std::move(entries));
+  } else if (value.is_array()) {
+    graph::put_tag(out, graph::Tag::Array);
+    for (const json::Value element : value.elements()) put_sized(out, stored_form(element));
+  } else if (value.kind() == json::Kind::Boolean) {
+    graph::put_boolean(out, value.is_true());
+  } else if (!value.is_null()) {
+    graph::put_tag(out, value.is_string() ? graph::Tag::String : graph::Tag::Decimal);
+    out += value.text();
+  }
+  return out;
+}
 
 // Builds one object of a definition. Text that is not set is always left out.
 class Writer {
@@ -229,7 +254,7 @@ json::Value write_definitions(std::span<const Type* const> types, Arena& arena) 
 
 std::string encode_definition(const TypeDef& def) {
   Arena arena;
-  return json::dump(write_own_fields({arena, Defaults::Omitted}, def).value());
+  return stored_form(write_own_fields({arena, Defaults::Omitted}, def).value());
 }
 
 }  // namespace metagraph::types

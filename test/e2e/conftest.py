@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from gateway_support import PASSWORD, ROLES, Client
 from hook_support import Catalog
 from program_support import Program
 
-from scripts.cluster import ROOT, Cluster
+from scripts.cluster import ROOT, Cluster, pg_config
 from scripts.gateway import Gateway
 
 database_numbers = itertools.count(1)
@@ -22,6 +23,27 @@ def cluster():
     """A test that stops this server or changes its settings must put them back."""
     with Cluster("e2e", {"fsync": "off"}) as running:
         yield running
+
+
+@pytest.fixture
+def start_standby(cluster):
+    """Starts a streaming copy of the server as it is by then."""
+    standby = Cluster("standby", cluster.settings)
+
+    def start():
+        data, source = standby.log.with_name("data"), cluster.log.with_name("data")
+        standby.dsn()  # Makes its folder.
+        subprocess.run(["rm", "-rf", data], check=True)
+        backup = [f"{pg_config('--bindir')}/pg_basebackup", "-R", "--no-sync", "-c", "fast"]
+        subprocess.run([*backup, "-d", cluster.dsn(), "-D", data], check=True)
+        subprocess.run(["chown", "-R", f"--reference={source}", data], check=True)
+        settings = data / "postgresql.conf"
+        settings.write_text(settings.read_text().replace(f"/{cluster.name}/", f"/{standby.name}/"))
+        standby.start()
+        return standby
+
+    yield start
+    standby.stop(immediate=True)
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import re
 import socket
 import socketserver
 import struct
-import subprocess
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from gateway_support import PASSWORD, Client, entity
 
-from scripts.cluster import Cluster, pg_config
 from scripts.gateway import Gateway
 
 # Well under the lifetime of a login, after which idle connections close anyway.
@@ -83,26 +81,6 @@ def test_a_host_that_does_not_answer_is_passed_over(start_gateway, cluster, data
         with Gateway(dsn, tmp_path / "log") as gateway:
             assert Client(gateway.url).get("glossary") == []
             assert Client(gateway.url, password="no").send("GET", "glossary").status_code == 401
-
-
-@pytest.fixture
-def start_standby(cluster):
-    standby = Cluster("gateway_standby", cluster.settings)
-
-    def start():
-        data, source = standby.log.with_name("data"), cluster.log.with_name("data")
-        standby.dsn()  # Makes its folder.
-        subprocess.run(["rm", "-rf", data], check=True)
-        backup = [f"{pg_config('--bindir')}/pg_basebackup", "-R", "--no-sync", "-c", "fast"]
-        subprocess.run([*backup, "-d", cluster.dsn(), "-D", data], check=True)
-        subprocess.run(["chown", "-R", f"--reference={source}", data], check=True)
-        settings = data / "postgresql.conf"
-        settings.write_text(settings.read_text().replace(f"/{cluster.name}/", f"/{standby.name}/"))
-        standby.start()
-        return standby
-
-    yield start
-    standby.stop(immediate=True)
 
 
 def test_a_standby_serves_reads_and_refuses_writes(api, database, start_standby, tmp_path):

@@ -13,16 +13,17 @@ def slice_of(model, key, start, end, limit):
     return [(key, column, model[key, column]) for column in columns[:limit]]
 
 
-@pytest.mark.parametrize("path", ["index", "statement"])
+@pytest.fixture(params=["on", "off"], ids=["direct", "statements"])
+def path(request, db):
+    db.execute(f"SET metagraph.direct_access = {request.param}")
+
+
 @pytest.mark.parametrize("shards", [1, 5])
 @pytest.mark.parametrize("store", ["edgestore", "graphindex"])
 def test_random_operations_agree_with_the_model(db, store, shards, path):
     db.execute("SELECT metagraph.create_tenant('default', %s, '{}')", [shards])
     tables = db.execute("SELECT table_name FROM metagraph.shards WHERE store = %s", [store])
     tables = [table for (table,) in tables]
-    if path == "statement":
-        for table in tables:  # It hides no row from the owner, but only the planner may say so.
-            db.execute(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
     pick = random.Random(shards)
     model = {}
 
@@ -60,3 +61,36 @@ def test_random_operations_agree_with_the_model(db, store, shards, path):
     assert sum(sizes) == len(model)
     assert len(sizes) == shards
     assert all(sizes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_keys_that_start_alike_are_read_whether_near_or_far(db, path, seed):
+    """A reader steps from one such key to the next, over any number of cells, some of them dead."""
+    db.execute("SELECT metagraph.create_tenant('default', 1, '{}')")
+    pick = random.Random(seed)
+    # The longest keys and columns are compressed in the index.
+    keys = [b"k" * size + bytes([n]) for size in (8, 900) for n in range(120)]
+    columns = [bytes([n]) * (900 if n % 9 == 0 else 1) for n in range(70)]
+    model = {
+        (key, column): pick.randbytes(3)
+        for key in keys
+        for column in pick.sample(columns, pick.choice([0, 1, 2, 3, 30, 70]))
+    }
+    mutate = "SELECT metagraph.kcv_mutate_many('edgestore', %s, %s, %s, %s, %s)"
+    db.execute(mutate, [*map(list, zip(*model, strict=True)), [*model.values()], [], []])
+    erased = pick.sample(sorted(model), len(model) // 3)
+    db.execute(mutate, [[], [], [], *map(list, zip(*erased, strict=True))])
+    by_key = {key: {} for key in keys}
+    for key, column in model.keys() - erased:
+        by_key[key][key, column] = model[key, column]
+
+    for _ in range(60):
+        asked = pick.choices(keys, k=pick.choice([2, 20, 300]))
+        bounds = (pick.choice([b"", *columns[:50]]), pick.choice([None, *columns[20:]]))
+        bounds += (pick.choice([None, None, 0, 1, 5]),)
+        found = db.execute(
+            "SELECT * FROM metagraph.kcv_get_slices('edgestore', %s, %s, %s, %s)", [asked, *bounds]
+        )
+        assert found.fetchall() == [
+            cell for key in asked for cell in slice_of(by_key[key], key, *bounds)
+        ]

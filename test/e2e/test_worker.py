@@ -546,3 +546,14 @@ def test_a_standby_serves_history_and_the_feed(restart):
         assert one(replica, "SELECT pg_promote()")
         wait_for_shards(replica, 2)
         assert len(feed(replica)) == 101
+
+
+def test_it_merges_new_words_into_the_search_index_in_a_lull(db):
+    db.execute("CREATE EXTENSION pgstattuple; SET metagraph.worker = off")
+    create_tenant(db)
+    put(db, "a")
+    pending = "pending_tuples FROM pgstatginindex('metagraph_default.directory_words_idx')"
+    assert one(db, f"SELECT {pending}") == 1
+    db.execute("RESET metagraph.worker")
+    put(db, "b")
+    wait_for(db, f"SELECT 0 = {pending}")

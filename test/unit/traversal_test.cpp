@@ -79,8 +79,13 @@ class RandomGraph : public testing::TestWithParam<unsigned> {
     gone = entity;
   }
 
-  int number(const graph::Record& record) const {
-    return static_cast<int>(std::ranges::find(guids, record.guid) - guids.begin());
+  template <typename Entity>
+  int number(const Entity& entity) const {
+    return static_cast<int>(std::ranges::find(guids, entity.guid) - guids.begin());
+  }
+
+  graph::Record record(int entity) {
+    return catalog::read_record(session, guids[entity], session.arena);
   }
 
   std::vector<Flowing> followed(Flow flow, bool include_deleted) const {
@@ -149,13 +154,17 @@ class RandomGraph : public testing::TestWithParam<unsigned> {
   std::vector<Guid> guids;
   std::vector<Flowing> edges;
   int gone = -1;
+  // Shared by a test's walks, so that each finds a different part of the graph known.
+  Adjacency active;
+  Adjacency with_deleted{Adjacency::DeletedEdges::Followed};
 };
 
 TEST_P(RandomGraph, WalksGiveTheLeastDepthsAndSayWhatIsCutOff) {
   for (int round = 0; round < 24; ++round) {
     const WalkOptions options{round % 2 == 0 ? Flow::Downstream : Flow::Upstream,
-                              std::array{1, 2, kUnlimited}[round % 3], round % 8 < 2};
-    const std::vector<Flowing> graph = followed(options.flow, options.include_deleted);
+                              std::array{1, 2, kUnlimited}[round % 3]};
+    const bool include_deleted = round % 8 < 2;
+    const std::vector<Flowing> graph = followed(options.flow, include_deleted);
     std::map<int, int> depths;
     std::vector<Guid> starts;
     for (int i = 0; i <= round / 16; ++i) {
@@ -173,11 +182,12 @@ TEST_P(RandomGraph, WalksGiveTheLeastDepthsAndSayWhatIsCutOff) {
     }
 
     Arena arena;
-    const Walk walk = walk_lineage(session, read_starts(session, starts, arena), options, arena);
+    const Walk walk = walk_lineage(session, include_deleted ? with_deleted : active,
+                                   read_starts(session, starts, arena), options, arena);
     std::map<int, int> found;
     for (const Reached& entity : walk.entities) {
-      found[number(*entity.record)] = entity.depth;
-      EXPECT_EQ(entity.has_more, cut.contains(number(*entity.record)));
+      found[number(*entity.header)] = entity.depth;
+      EXPECT_EQ(entity.has_more, cut.contains(number(*entity.header)));
     }
     EXPECT_EQ(found, depths);
     EXPECT_EQ(walk.entities.size(), depths.size());
@@ -194,13 +204,13 @@ TEST_P(RandomGraph, PathsAreAllTheSimpleOnesShortestFirst) {
         return each.first.back() != target || source == target;
       });
       Arena arena;
-      const Routes routes = read_routes(session, guids[source], guids[target], arena);
+      const Routes routes = read_routes(session, active, record(source), record(target), arena);
       const Paths all = find_paths(routes, kUnlimited, kUnlimited, arena);
       std::map<Trail, int> found;
       for (const Path& path : all.paths) {
         Trail trail;
         for (const Number entity : path.entities)
-          trail.push_back(number(*routes.entities[entity].record));
+          trail.push_back(number(*routes.entities[entity].header));
         found[trail] = path.depth;
       }
       ASSERT_EQ(found, expected);
@@ -232,11 +242,11 @@ TEST_P(RandomGraph, RoutesHoldTheEdgesBetweenTheirEnds) {
           expected.emplace(edge.from, edge.to);
       }
     }
-    const Routes routes = read_routes(session, guids[0], guids[target], session.arena);
+    const Routes routes = read_routes(session, active, record(0), record(target), session.arena);
     Pairs found;
     for (const Arc& arc : routes.arcs) {
-      found.emplace(number(*routes.entities[arc.from].record),
-                    number(*routes.entities[arc.to].record));
+      found.emplace(number(*routes.entities[arc.from].header),
+                    number(*routes.entities[arc.to].header));
     }
     EXPECT_EQ(found, expected);
   }
@@ -320,7 +330,7 @@ TEST_P(RandomGraph, TheTreeHasALineForEachEdge) {
     }
   }
   const std::string_view tree =
-      formats::render(session, guids[0], {.flow = Flow::Downstream}, session.arena);
+      formats::render(session, active, record(0), {.flow = Flow::Downstream}, session.arena);
   EXPECT_EQ(std::ranges::count(tree, '\n'), std::ssize(expected)) << tree;
 }
 

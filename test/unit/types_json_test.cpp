@@ -1,5 +1,6 @@
 // Reading, writing and storing definitions.
 #include "expect_error.h"
+#include "metagraph/types/scalars.h"
 #include "types_support.h"
 
 namespace metagraph::types {
@@ -58,15 +59,19 @@ TEST(DefinitionJson, WhatIsServedReadsBackEqual) {
   }
 }
 
-TEST(DefinitionJson, StoredTextOmitsDefaults) {
-  EXPECT_EQ(encode_definition(defs_in(R"({"category": "ENTITY", "name": "t", "attributeDefs": [
-        {"name": "a", "typeName": "int"}]})")[0]),
+TEST(DefinitionJson, StorageOmitsDefaults) {
+  const std::string stored = encode_definition(defs_in(R"({"category": "ENTITY", "name": "t",
+        "attributeDefs": [{"name": "a", "typeName": "int"}]})")[0]);
+  Arena arena;
+  EXPECT_EQ(json::dump(plain_json(stored, arena)),
             R"({"attributeDefs":[{"name":"a","typeName":"int"}],"category":"ENTITY","name":"t"})");
 }
 
-TEST(DefinitionJson, DamagedTextIsRecognised) {
-  for (const char* text : {"", "{", "[]", "{}", R"({"category": "ENTITY", "attributeDefs": 1})"}) {
-    EXPECT_ERROR(decode_definition(text), Code::DamagedData, "") << text;
+TEST(DefinitionJson, DamageIsRecognised) {
+  // The last has the category ENTITY, and the number 1 as its attributeDefs.
+  for (const char* stored :
+       {"", "{", "\10", "\11", "\11\10categ", "\11\15attributeDefs\2\0061\10category\7\7ENTITY"}) {
+    EXPECT_ERROR(decode_definition(stored), Code::DamagedData, "") << stored;
   }
 }
 

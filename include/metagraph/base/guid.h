@@ -17,6 +17,7 @@ namespace metagraph {
 class Guid {
  public:
   static constexpr std::size_t kSize = 16;
+  static constexpr std::size_t kTextSize = 36;
 
   Guid() = default;
   /// `bytes` must be kSize long.
@@ -26,6 +27,8 @@ class Guid {
 
   Bytes bytes() const { return {bytes_.data(), kSize}; }
   std::string to_string() const;
+  /// The same, without an allocation.
+  std::array<char, kTextSize> spelt() const;
 
   bool operator==(const Guid& other) const { return bytes() == other.bytes(); }
   std::strong_ordering operator<=>(const Guid& other) const { return bytes() <=> other.bytes(); }

@@ -18,8 +18,8 @@ struct RenderOptions {
 };
 
 /// Entities come in order of their names, and the size is linear in the number of edges. The text
-/// lives in the arena. Throws as traversal::read_starts() does.
-std::string_view render(catalog::Session& session, const Guid& guid, const RenderOptions& options,
-                        Arena& arena);
+/// lives in the arena. `start` comes from traversal::read_starts().
+std::string_view render(catalog::Session& session, traversal::Adjacency& adjacency,
+                        const graph::Record& start, const RenderOptions& options, Arena& arena);
 
 }  // namespace metagraph::formats

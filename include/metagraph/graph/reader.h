@@ -34,7 +34,7 @@ class Reader {
 
  private:
   std::vector<kcv::Slice> read_records(std::span<const VertexId> ids);
-  std::vector<kcv::Slice> read_edges(std::span<const EdgeQuery> queries);
+  std::vector<kcv::Slice> read_edges(std::span<const EdgeQuery> queries, bool columns_only);
 
   kcv::Store& store_;
   Arena& arena_;

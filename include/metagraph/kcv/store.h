@@ -51,6 +51,7 @@ struct SliceQuery {
   Bytes start;
   Bytes end;
   std::uint32_t limit = kNoLimit;
+  bool columns_only = false;  ///< The store may then leave out each cell's value and change.
 };
 
 /// The cells that answer one SliceQuery, in column order.

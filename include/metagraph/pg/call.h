@@ -17,6 +17,8 @@
 
 namespace metagraph::pg {
 
+class RowWriter;
+
 /// A timestamptz, in microseconds since 1970. The ends of the range stand for the infinities.
 struct Instant {
   std::int64_t us;
@@ -53,6 +55,8 @@ class Field {
   bool is_null() const { return std::holds_alternative<std::monostate>(value_); }
   /// It allocates in the current memory context, and so must run inside guarded().
   Datum datum(Arena& scratch) const;
+  /// The same holds for this.
+  void write_to(RowWriter& row, Arena& scratch) const;
 
  private:
   Value value_;
@@ -109,6 +113,7 @@ class Call {
   FunctionCallInfo info_;
   MemoryContext caller_memory_ = CurrentMemoryContext;
   MemoryContext row_memory_ = nullptr;
+  RowWriter* rows_ = nullptr;
   Arena arena_;
   std::optional<Datum> result_;
 };

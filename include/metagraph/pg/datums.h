@@ -11,7 +11,6 @@
 
 #include "metagraph/base/arena.h"
 #include "metagraph/base/guid.h"
-#include "metagraph/base/json.h"
 #include "metagraph/pg/server.h"
 
 namespace metagraph::pg {
@@ -36,10 +35,6 @@ Datum bytes_datum(std::string_view bytes);
 Guid guid_of(Datum datum);
 /// It points into `guid`.
 Datum guid_datum(const Guid& guid);
-
-/// A view whose strings point into `container`, which may nest `extra_depth` beyond the limit.
-json::Value json_of(const JsonbContainer& container, Arena& arena, int extra_depth = 0);
-Datum jsonb_datum(json::Value value, Arena& scratch);
 
 /// A one-dimensional array to pass to a statement. It does not call the server.
 class ArrayArgument {

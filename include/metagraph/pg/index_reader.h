@@ -1,15 +1,18 @@
-// Reads slices straight from a store table's primary key, which spares the executor's work for
-// each.
+// Finds cells straight from the primary key of a plain store table (plain_table.h).
 #pragma once
 
+#include <array>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "metagraph/kcv/store.h"
-#include "metagraph/pg/statements.h"
+#include "metagraph/pg/plain_table.h"
 
 namespace metagraph::pg {
+
+/// id, g_key, g_column and g_value.
+inline constexpr std::array<ColumnShape, 4> kStoreColumns{
+    {{INT8OID, true}, {BYTEAOID, true}, {BYTEAOID, true}, {BYTEAOID, true}}};
 
 /// The answers to some queries: their cells, one query's after another's, and how many each has.
 struct ReadCells {
@@ -17,11 +20,15 @@ struct ReadCells {
   std::vector<std::size_t> counts;
 };
 
+// Each returns false, having done nothing, unless the table is plain. Both are fastest if their
+// arguments are in order of addresses.
+
 /// Fills `out`, whose counts must be zero, with what a statement under `reading` would find.
-/// Returns false, having read nothing, unless the table is plain, local and the current role's:
-/// this passes over privileges, row security and whatever else the planner would apply.
-/// It is fastest if the queries are in order of their keys and starts.
-bool read_from_index(const std::string& schema, const std::string& table, const Reading& reading,
+bool read_from_index(const TableSpec& table, const Reading& reading,
                      std::span<const kcv::SliceQuery* const> queries, Arena& arena, ReadCells& out);
+
+/// Locks the cells that exist, in the order given, as SELECT ... FOR UPDATE and its kin would.
+bool lock_from_index(const TableSpec& table, const Reading& reading,
+                     std::span<const kcv::Lock* const> locks);
 
 }  // namespace metagraph::pg

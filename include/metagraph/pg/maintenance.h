@@ -30,6 +30,9 @@ bool needs_trimming(TableSession& session, const catalog::Upkeep& upkeep);
 /// Drops the oldest few hundred changes that retention has passed, and returns how many.
 std::int64_t trim_history(const std::string& tenant);
 
+/// Merges the pending list of the directory's GIN index, all of which every search has to read.
+void merge_pending_words(const std::string& tenant);
+
 /// So many take a few tens of milliseconds, for which writers wait.
 constexpr std::int64_t kCellsPerStep = 2000;
 

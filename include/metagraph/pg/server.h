@@ -24,6 +24,7 @@ extern "C" {
 #include <access/table.h>
 #include <access/tableam.h>
 #include <access/twophase.h>
+#include <access/visibilitymap.h>
 #include <access/xact.h>
 #include <access/xlog.h>
 #include <catalog/dependency.h>
@@ -31,6 +32,7 @@ extern "C" {
 #include <catalog/namespace.h>
 #include <catalog/objectaccess.h>
 #include <catalog/objectaddress.h>
+#include <catalog/pg_am.h>
 #include <catalog/pg_attrdef.h>
 #include <catalog/pg_class.h>
 #include <catalog/pg_collation.h>
@@ -86,6 +88,7 @@ extern "C" {
 #include <storage/ipc.h>
 #include <storage/latch.h>
 #include <storage/lmgr.h>
+#include <storage/predicate.h>
 #include <storage/proc.h>
 #include <storage/shmem.h>
 #include <storage/spin.h>

@@ -26,6 +26,7 @@ class TableSession : public catalog::Session {
   TableStore& store() override = 0;
   virtual const Tenant& tenant() const = 0;
   virtual const kcv::ShardMap& shard_map() const = 0;
+  virtual std::string_view types_version() const = 0;
   /// After taking a lock: moves to the snapshot that a new statement would get.
   virtual void refresh() = 0;
   /// Records get `user` as creator or updater. The log still names the role, and has `user` as its

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <string_view>
 
 namespace metagraph::pg {
@@ -13,6 +14,10 @@ void define_settings();
 std::string_view default_tenant();
 /// metagraph.actor_label
 std::string_view actor_label();
+/// metagraph.cache_size in bytes, but at most a quarter of metagraph.max_memory
+std::size_t cache_size();
+/// metagraph.direct_access
+bool direct_access_is_enabled();
 /// metagraph.worker
 bool worker_is_enabled();
 /// metagraph.worker_interval

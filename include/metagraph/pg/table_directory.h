@@ -12,7 +12,8 @@ class TableDirectory final : public catalog::Directory {
   /// It follows later changes of `reading`. `grades` gives those that the tenant's words can have.
   TableDirectory(const TenantNames& names, Statements& statements, const Reading& reading,
                  std::function<catalog::Grades()> grades)
-      : table_(names.table("directory")),
+      : names_(names),
+        table_(names.table(kName)),
         statements_(statements),
         reading_(reading),
         grades_(std::move(grades)) {}
@@ -27,12 +28,16 @@ class TableDirectory final : public catalog::Directory {
   std::vector<std::size_t> lacking(std::span<const catalog::DirectoryRow> rows) override;
 
  private:
+  static constexpr const char* kName = "directory";
+
+  bool add_to_heap(std::span<const catalog::DirectoryRow> rows);
   void run(const char* sql, std::span<const catalog::DirectoryRow> rows,
            const RowHandler& on_row = nullptr);
   void scan(const char* sql, std::initializer_list<Argument> arguments, Columns columns,
             const RowVisitor& visit);
   std::vector<graph::VertexId> select(const char* sql, std::initializer_list<Argument> arguments);
 
+  const TenantNames& names_;
   std::string table_;
   Statements& statements_;
   const Reading& reading_;

@@ -14,8 +14,8 @@ namespace metagraph::pg {
 
 struct ReadCells;
 
-/// A call costs one statement for each shard that it touches, and a mutation up to three. Slices of
-/// a plain table are read without one.
+/// A call costs one statement for each shard that it touches, and a mutation up to three. In a
+/// plain table (plain_table.h), cells are read, added, claimed and locked without one.
 class TableStore final : public kcv::Store {
  public:
   /// It follows later changes of `reading`.

@@ -20,6 +20,9 @@ Level parse_level(std::string_view name);
 /// The privileges on a tenant's table "access" that stand for a level, as GRANT takes them.
 std::string_view privileges_of(Level level);
 
+/// The table that holds one shard of a store, without its schema.
+std::string shard_name(kcv::StoreId store, int number);
+
 /// The names in a tenant's schema. Those that are returned are quoted and qualified.
 class TenantNames {
  public:

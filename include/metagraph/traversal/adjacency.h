@@ -1,72 +1,81 @@
-// One step along lineage edges, for a whole frontier.
+// The part of a tenant's lineage that walks have read, as nodes that point at each other.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "metagraph/catalog/session.h"
-#include "metagraph/graph/reader.h"
+#include "metagraph/graph/vertex_numbers.h"
+#include "metagraph/traversal/flow.h"
 
 namespace metagraph::traversal {
 
-enum class Flow : std::uint8_t { Downstream, Upstream };
-
-/// Which end of a lineage edge a vertex is. An entity whose type descends from both DataSet and
-/// Process can be either.
-enum class Role : std::uint8_t { Dataset, Process };
-
-/// The active edges by which a walk leaves a vertex in `role`, once `vertex` is filled in. None
-/// if the tenant has no such label.
-std::optional<graph::EdgeQuery> lineage_query(const types::Registry& types, Flow flow, Role role);
-
-struct Hop {
-  std::uint32_t source = 0;  ///< An index into the frontier.
-  graph::VertexId far;
+/// What a row of lineage shows of an entity.
+struct Header {
+  graph::VertexId id;
+  Guid guid;
+  graph::Symbol type = graph::Symbol::None;
+  bool deleted = false;
+  std::optional<std::string_view> qualified_name;
+  std::optional<std::string_view> name;
 };
 
-/// All that a walk over lineage asks of the graph.
+/// A set of the things that can be known of a vertex.
+using Parts = std::uint8_t;
+constexpr Parts kHeaderPart = 1U << 4U;
+constexpr unsigned lane_of(Flow flow, Role role) {
+  return 2 * static_cast<unsigned>(flow) + static_cast<unsigned>(role);
+}
+constexpr Parts lane_part(Flow flow, Role role) { return 1U << lane_of(flow, role); }
+
+struct Node {
+  /// For walks: the last one that met it, and its number there.
+  std::uint64_t walk = 0;
+  graph::Number number = 0;
+
+  Parts known = 0;
+  /// The far ends of the edges by which it is left, by lane_of().
+  std::array<std::span<Node* const>, 4> lanes;
+  Header header;  ///< Its id is always known.
+};
+
+/// It reads each part of a vertex once, so all the sessions that it is given must show the same of
+/// the vertices that it has not forgotten. After an exception it must be thrown away.
 class Adjacency {
  public:
-  virtual ~Adjacency() = default;
+  enum class DeletedEdges : bool { Left, Followed };
 
-  /// Replaces `hops` with the edges that leave the frontier in `role`, in the frontier's order.
-  virtual void expand(std::span<const graph::VertexId> frontier, Flow flow, Role role,
-                      std::pmr::vector<Hop>& hops) = 0;
-  /// In the same order. They live as long as the call's arena.
-  virtual std::span<const graph::Record> records(std::span<const graph::VertexId> ids) = 0;
-};
+  explicit Adjacency(DeletedEdges deleted_edges = DeletedEdges::Left)
+      : deleted_edges_(deleted_edges) {}
 
-/// Each call is one read of the store.
-class StoredAdjacency final : public Adjacency {
- public:
-  StoredAdjacency(catalog::Session& session, bool with_deleted_edges, Arena& arena)
-      : session_(session), with_deleted_edges_(with_deleted_edges), arena_(arena) {}
+  bool follows_deleted() const { return deleted_edges_ == DeletedEdges::Followed; }
 
-  void expand(std::span<const graph::VertexId> frontier, Flow flow, Role role,
-              std::pmr::vector<Hop>& hops) override;
-  std::span<const graph::Record> records(std::span<const graph::VertexId> ids) override;
+  /// Nodes, and all that they point to, last as long as this object.
+  Node& node(const graph::VertexId& id);
+  /// Makes `parts` of the nodes known, in at most one read of the store.
+  void load(catalog::Session& session, std::span<Node* const> nodes, Parts parts);
+  /// Nothing is known of the vertex any more. That frees no memory.
+  void forget(const graph::VertexId& id);
 
- private:
-  catalog::Session& session_;
-  bool with_deleted_edges_;
-  Arena& arena_;
-};
+  /// A number that no node has as its `walk` yet.
+  std::uint64_t new_walk() { return ++walks_; }
 
-/// Leaves out the edges that lead to deleted entities, at the cost of their records.
-class ActiveAdjacency final : public Adjacency {
- public:
-  ActiveAdjacency(Adjacency& all, Arena& arena) : all_(all), far_ends_(&arena) {}
-
-  void expand(std::span<const graph::VertexId> frontier, Flow flow, Role role,
-              std::pmr::vector<Hop>& hops) override;
-  std::span<const graph::Record> records(std::span<const graph::VertexId> ids) override {
-    return all_.records(ids);
-  }
+  std::size_t node_count() const { return nodes_.size(); }
+  Arena& memory() { return memory_; }
 
  private:
-  Adjacency& all_;
-  std::pmr::vector<graph::VertexId> far_ends_;
+  void read(catalog::Session& session, std::span<Node* const> nodes, Parts parts, Arena& scratch);
+  void set_header(Node& near, kcv::Slice cells, const types::Registry& types);
+  std::span<Node* const> far_ends(std::span<const kcv::Slice> slices);
+
+  DeletedEdges deleted_edges_;
+  Arena memory_;
+  graph::VertexNumbers numbers_{memory_};
+  std::pmr::vector<Node*> nodes_{&memory_};  // By number.
+  std::uint64_t walks_ = 0;
 };
 
 }  // namespace metagraph::traversal

@@ -18,7 +18,8 @@ struct Routes {
   std::span<const Arc> arcs;
 };
 
-/// Throws as read_starts() does, for either guid.
-Routes read_routes(catalog::Session& session, const Guid& source, const Guid& target, Arena& arena);
+/// The source and the target come from read_starts().
+Routes read_routes(catalog::Session& session, Adjacency& adjacency, const graph::Record& source,
+                   const graph::Record& target, Arena& arena);
 
 }  // namespace metagraph::traversal

@@ -19,12 +19,11 @@ constexpr std::int32_t kUnlimited = std::numeric_limits<std::int32_t>::max();
 struct WalkOptions {
   Flow flow = Flow::Downstream;
   std::int32_t max_depth = kUnlimited;  ///< At least 1.
-  bool include_deleted = false;
   bool with_arcs = false;
 };
 
 struct Reached {
-  const graph::Record* record = nullptr;
+  const Header* header = nullptr;  ///< In the walk's Adjacency.
   /// The fewest processes crossed from a start, a process counting itself. 0 for a start.
   std::int32_t depth = 0;
   /// It has an edge to something that max_depth kept out of the walk.
@@ -53,9 +52,9 @@ struct Walk {
 std::span<const graph::Record> read_starts(catalog::Session& session, std::span<const Guid> guids,
                                            Arena& arena);
 
-/// Reads the store twice per unit of depth, and once more for the records. Without
-/// include_deleted it does not leave a deleted start.
-Walk walk_lineage(catalog::Session& session, std::span<const graph::Record> starts,
-                  const WalkOptions& options, Arena& arena);
+/// Reads the store at most twice per unit of depth, for what `adjacency` lacks. Unless that follows
+/// deleted edges, the walk meets no deleted entity and does not leave a deleted start.
+Walk walk_lineage(catalog::Session& session, Adjacency& adjacency,
+                  std::span<const graph::Record> starts, const WalkOptions& options, Arena& arena);
 
 }  // namespace metagraph::traversal

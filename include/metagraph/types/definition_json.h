@@ -23,9 +23,10 @@ json::Value write_definition(const Type& type, Arena& arena);
 /// {enumDefs, structDefs, ...} with all six lists.
 json::Value write_definitions(std::span<const Type* const> types, Arena& arena);
 
-/// Compact text, without defaults, that decode_definition() turns back into an equal definition.
+/// That JSON, without defaults, as a stored value: a new connection reads every definition, and
+/// parsing text would be a third of its first call.
 std::string encode_definition(const TypeDef& def);
-/// Throws Code::DamagedData if `text` is not a definition.
-TypeDef decode_definition(std::string_view text);
+/// Gives an equal definition. Throws Code::DamagedData if `stored` is not one.
+TypeDef decode_definition(Bytes stored);
 
 }  // namespace metagraph::types
