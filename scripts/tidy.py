@@ -30,6 +30,15 @@ def with_headers(source: Path) -> list[Path]:
     return files
 
 
+def precompile(flags: list[str]) -> Path:
+    """The standard headers, as the compiler that came with clang-tidy parses them."""
+    compiler = Path(shutil.which(PROGRAM) or PROGRAM).resolve().with_name("clang++")
+    output = GENERATED / "standard.pch"
+    options = ["-x", "c++-header", "-fpch-instantiate-templates"]
+    subprocess.run([compiler, *flags, *options, "src/standard.h", "-o", output], check=True)
+    return output
+
+
 def check(sources: list[Path]) -> tuple[bool, str]:
     """Whether there were no findings, and the report. It yields the cores to other work."""
     GENERATED.mkdir(parents=True, exist_ok=True)
@@ -53,7 +62,7 @@ def check(sources: list[Path]) -> tuple[bool, str]:
 
     def findings(source: Path) -> str:
         before = record(source)
-        command = ["nice", "-19", PROGRAM, "--quiet", str(source), "--", *flags, *program_flags]
+        command = ["nice", "-19", PROGRAM, "--quiet", str(source), "--", *all_flags]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode != 0:
             return run.stdout + run.stderr or f"{source}: status {run.returncode}\n"
@@ -62,6 +71,9 @@ def check(sources: list[Path]) -> tuple[bool, str]:
         return ""
 
     changed = [source for source in sources if not record(source).exists()]
+    all_flags = flags + program_flags
+    if changed:
+        all_flags += ["-include-pch", str(precompile(all_flags))]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = [text for text in pool.map(findings, changed) if text]
     verdict = f"failed on {len(failures)}" if failures else "passed"
