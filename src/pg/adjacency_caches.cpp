@@ -3,10 +3,15 @@
 #include <list>
 
 #include "metagraph/pg/settings.h"
+#include "metagraph/pg/transaction.h"
 #include "metagraph/traversal/adjacency_cache.h"
 
 namespace metagraph::pg {
 namespace {
+
+// An open transaction's changes, and all those since an old snapshot that is still held, lie unseen
+// among the pending ones. Passing so many takes about as long as a small walk through the store.
+constexpr std::size_t kMostUnseenRows = 500;
 
 struct Entry {
   Oid fence;  // Another in a tenant that is made again or restored, even with the same log.
@@ -51,18 +56,16 @@ void with_cached_adjacency(TableSession& session,
   traversal::Adjacency* cached = nullptr;
   Entries taken;
   // SERIALIZABLE must see which cells are read, and reading the log conflicts with every writer.
-  if (cache_size() > 0 && !IsolationIsSerializable()) {
+  // Positions that may be rolled back could be given again, to other changes.
+  if (cache_size() > 0 && !IsolationIsSerializable() && !this_transaction().has_numbered) {
     taken = take_entry(session);
-    cached = taken.front().cache.as_shown_by(session.store());
+    session.store().unless_cluttered(
+        kMostUnseenRows, [&] { cached = taken.front().cache.as_shown_by(session.store()); });
   }
-  if (cached != nullptr) {
-    work(*cached);
-    cached->memory().leave_budget();
-    kept().splice(kept().begin(), taken);
-  } else {
-    traversal::Adjacency empty;
-    work(empty);
-  }
+  std::optional<traversal::Adjacency> empty;
+  work(cached != nullptr ? *cached : empty.emplace());
+  for (Entry& entry : taken) entry.cache.memory().leave_budget();
+  kept().splice(kept().begin(), taken);
   keep_within_budget();
 }
 

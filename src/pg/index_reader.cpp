@@ -185,9 +185,10 @@ class Navigator {
 };
 
 // Calls `take(cursor, query number)` at each entry that a query covers, until the query has its
-// limit. It returns whether the entry counted.
+// limit. It returns whether the entry counted. Those that did not use up `patience`.
 template <typename Take>
-bool for_each_entry(Relation table, LOCKMODE mode, Queries queries, Take take) {
+bool for_each_entry(Relation table, LOCKMODE mode, Queries queries, std::size_t& patience,
+                    Take take) {
   const Oid primary_key = RelationGetPrimaryKeyIndex(table);
   if (primary_key == InvalidOid) return false;
   Relation index = index_open(primary_key, mode);
@@ -195,11 +196,11 @@ bool for_each_entry(Relation table, LOCKMODE mode, Queries queries, Take take) {
   if (is_usable) {
     Cursor cursor(table, index);
     Navigator navigator(cursor, queries);
-    for (std::size_t i = 0; i < queries.size(); ++i) {
+    for (std::size_t i = 0; i < queries.size() && patience > 0; ++i) {
       navigator.move_to(i);
       const kcv::Address end{queries[i]->key, queries[i]->end};
       for (std::uint32_t left = queries[i]->limit; left > 0 && cursor.is_before(end);) {
-        if (take(cursor, i) && --left == 0) break;
+        if (take(cursor, i) ? --left == 0 : --patience == 0) break;
         cursor.step();
       }
     }
@@ -231,13 +232,14 @@ void lock_row(Relation table, ItemPointerData row, kcv::LockMode mode, TupleTabl
 bool read_from_index(const TableSpec& spec, const Reading& reading, Queries queries, Arena& arena,
                      ReadCells& out) {
   return with_plain_table(spec, AccessShareLock, reading, [&](Relation table) {
-    return for_each_entry(table, AccessShareLock, queries, [&](Cursor& cursor, std::size_t query) {
-      const std::optional<kcv::Cell> cell = cursor.cell(queries[query]->columns_only, arena);
-      if (!cell) return false;
-      out.cells.push_back(*cell);
-      ++out.counts[query];
-      return true;
-    });
+    return for_each_entry(
+        table, AccessShareLock, queries, out.patience, [&](Cursor& cursor, std::size_t query) {
+          const std::optional<kcv::Cell> cell = cursor.cell(queries[query]->columns_only, arena);
+          if (!cell) return false;
+          out.cells.push_back(*cell);
+          ++out.counts[query];
+          return true;
+        });
   });
 }
 
@@ -251,12 +253,14 @@ bool lock_from_index(const TableSpec& spec, const Reading& reading,
   }
   std::pmr::vector<std::pair<ItemPointerData, kcv::LockMode>> rows(&arena);
   return with_plain_table(spec, RowShareLock, reading, [&](Relation table) {
+    std::size_t endless = SIZE_MAX;
     // All are found first, so that no page of the index stays pinned during a wait.
-    const bool found = for_each_entry(table, RowShareLock, queries, [&](Cursor& cursor, auto lock) {
-      const TupleTableSlot* row = cursor.row();
-      if (row != nullptr) rows.emplace_back(row->tts_tid, locks[lock]->mode);
-      return row != nullptr;
-    });
+    const bool found =
+        for_each_entry(table, RowShareLock, queries, endless, [&](Cursor& cursor, auto lock) {
+          const TupleTableSlot* row = cursor.row();
+          if (row != nullptr) rows.emplace_back(row->tts_tid, locks[lock]->mode);
+          return row != nullptr;
+        });
     TupleTableSlot* slot = table_slot_create(table, nullptr);
     for (const auto& [row, mode] : rows) {
       CHECK_FOR_INTERRUPTS();

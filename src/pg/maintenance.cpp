@@ -66,6 +66,7 @@ Numbered number_changes(const std::string& tenant) {
     result.changes = graph::number_pending(session.store(), current_time(), [&](kcv::ChangeId id) {
       return !this_transaction().changes.contains({session.tenant().schema, id});
     });
+    this_transaction().has_numbered |= result.changes > 0;
     // Any role may listen, so the payload does not even name the tenant.
     if (result.changes > 0) guarded([] { Async_Notify("metagraph", ""); });
 

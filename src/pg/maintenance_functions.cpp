@@ -139,6 +139,7 @@ METAGRAPH_FUNCTION(maintain) {
     total = {total.cells_visited + step.cells_visited, total.cells_moved + step.cells_moved,
              step.paused, step.has_more};
   }
+  if (numbered.changes > 0) merge_pending_words(tenant);
   set_last_error(tenant, std::nullopt);
   call.add_row({numbered.changes, dropped, total.cells_moved, total.has_more || is_behind});
 }

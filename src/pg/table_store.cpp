@@ -73,6 +73,8 @@ NewRows rows_of(const std::vector<const Entry*>& entries, const kcv::ChangeId& c
           }};
 }
 
+struct Cluttered : std::exception {};
+
 struct AddressArrays {
   template <typename Item>
   explicit AddressArrays(std::span<const Item* const> items) {
@@ -99,6 +101,18 @@ void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visi
     if (shards[shard].empty()) continue;
     visit(TableSpec{names_.schema(), shard_name(store, shard), kStoreColumns}, shards[shard]);
   }
+}
+
+bool TableStore::unless_cluttered(std::size_t most, const std::function<void()>& reads) {
+  most_unseen_ = most;
+  bool finished = true;
+  try {
+    reads();
+  } catch (const Cluttered&) {
+    finished = false;
+  }
+  most_unseen_ = SIZE_MAX;
+  return finished;
 }
 
 std::vector<kcv::Slice> TableStore::read(StoreId store, std::span<const kcv::SliceQuery> queries,
@@ -133,10 +147,11 @@ std::vector<kcv::Slice> TableStore::read_unsplit(StoreId store,
   by_shard(store, queries, [&](const TableSpec& table, std::vector<const kcv::SliceQuery*>& part) {
     sort_by_address(part);
     ReadCells found{arena.make<std::pmr::vector<kcv::Cell>>(&arena),
-                    std::vector<std::size_t>(part.size())};
+                    std::vector<std::size_t>(part.size()), most_unseen_};
     if (!read_from_index(table, reading_, part, arena, found)) {
       read_by_statement(table.quoted(), part, arena, found);
     }
+    if (found.patience == 0) throw Cluttered();
     kcv::Slice rest = found.cells;
     for (std::size_t i = 0; i < part.size(); ++i) {
       slices[part[i] - queries.data()] = rest.first(found.counts[i]);

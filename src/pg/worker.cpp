@@ -179,7 +179,6 @@ class Worker {
       stay_until_ = client.last_batch + kLinger;
       client.has_new_words = true;
     }
-    if (client.has_new_words) merge_words_in_lull(client);
     if (numbered.needs_trimming) {
       task(client, "dropping old history", [&] { trim_history(client.name); });
       schedule(client, Clock::now());
@@ -194,13 +193,18 @@ class Worker {
     if (is_behind) schedule(client, Clock::now() + kRetryInterval);
     // An error of a step stands until a step succeeds.
     if (!numbered.needs_resharding || client.pause == 0s) note_error(client, std::nullopt);
+    if (client.has_new_words) merge_words_in_lull(client);
   }
 
   static void merge_words_in_lull(Client& client) {
     if (Clock::now() < client.last_batch + kLull)
       return schedule(client, client.last_batch + kLull);
-    task(client, "tidying the search index", [&] { merge_pending_words(client.name); });
     client.has_new_words = false;
+    try {
+      task(client, "tidying the search index", [&] { merge_pending_words(client.name); });
+    } catch (const Failure& failure) {
+      if (!failure.is_transient) throw;  // A lock is no reason to put off the next batch.
+    }
   }
 
   static void step(Client& client) {

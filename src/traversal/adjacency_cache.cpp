@@ -51,7 +51,7 @@ std::optional<AdjacencyCache::Changes> AdjacencyCache::news(kcv::Store& store,
     return allowance >= 0;
   };
 
-  // A mark has the time of its batch, so one that was rolled back is never met again.
+  // A mark has the time of its batch, so a log with another past does not have it.
   bool has_met_last = last_ == bounds.last || last_ == bounds.dropped;
   if (last_ != bounds.last) {
     const graph::Position after = has_met_last ? last_.position : last_.position - 1;

@@ -4,7 +4,7 @@ import json
 import random
 import uuid
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import psycopg
 import pytest
@@ -120,8 +120,8 @@ class Client:
         except (errors.ObjectNotInPrerequisiteState, errors.SnapshotTooOld):
             assert call.startswith("revert")
 
-    def guids(self, condition, most):
-        rows = self.db.execute(f"SELECT guid FROM metagraph.entities WHERE {condition} ORDER BY 1")
+    def guids(self, condition, most, view="entities"):
+        rows = self.db.execute(f"SELECT guid FROM metagraph.{view} WHERE {condition} ORDER BY 1")
         guids = [guid for (guid,) in rows]
         return self.pick.sample(guids, min(len(guids), most))
 
@@ -135,14 +135,22 @@ class Client:
     def put(self):
         self.write("upsert(%s)", Jsonb(self.dataset()))
 
+    def datasets(self):
+        return self.guids("type_name = 'DataSet' AND status = 'ACTIVE'", self.pick.randrange(3))
+
     def link(self):
-        condition = "type_name = 'DataSet' AND status = 'ACTIVE'"
-        ends = (self.guids(condition, self.pick.randrange(3)) for _ in range(2))
+        ends = self.datasets(), self.datasets()
         self.write("link(%s, %s::uuid[], %s::uuid[])", self.own("p", PROCESSES), *ends)
 
     def disturb(self):
         new_guid = str(uuid.UUID(int=self.pick.getrandbits(128)))
         imported = f"SELECT '{json.dumps(self.dataset() | {'guid': new_guid})}'::jsonb"
+        process = {
+            "typeName": "Process",
+            "attributes": {"qualifiedName": f"s{self.pick.randrange(2)}", "name": "synced"},
+            "relationshipAttributes": {"inputs": [{"guid": str(each)} for each in self.datasets()]},
+        }
+        synced = f"SELECT '{json.dumps(process)}'::jsonb"
         last = value(self.db, "SELECT max(id) FROM metagraph_default.tx_log")
         guid = self.guids("status = 'ACTIVE'", 1)
         choices = [
@@ -155,6 +163,11 @@ class Client:
             ("set_retention(%s::interval)", self.pick.choice([None, "1 ms"])),
             ("reshard(%s)", self.pick.randint(1, 3)),
             ("revert(%s)", last),
+            ("sync(%s, 'crawl', max_delete_pct => 100)", synced),
+            (
+                "delete_relationship((%s::uuid[])[1])",
+                self.guids("status = 'ACTIVE'", 1, "relationships"),
+            ),
         ]
         choices = [each for each in choices if each[1] not in ([], 0)]
         self.write(*self.pick.choice(choices), alone=True)
@@ -231,10 +244,10 @@ def make_chain(db, length, tenant="default"):
     return value(db, "SELECT metagraph.ref('DataSet', 'd0', %s)", tenant)
 
 
-def walk(db, start, tenant="default"):
-    """How many entities are downstream, and how many entries of the edgestore's index it took."""
+def walk(db, start, tenant="default", table="edgestore_0"):
+    """How many entities are downstream, and how many entries of the table's index it took."""
     read = "SELECT pg_stat_get_xact_tuples_returned(%s::regclass)"
-    index = f"metagraph_{tenant}.edgestore_0_pkey"
+    index = f"metagraph_{tenant}.{table}_pkey"
     with db.transaction():
         before = value(db, read, index)
         guids = value(db, "SELECT metagraph.downstream_guids(%s, %s)", start, tenant)
@@ -275,13 +288,41 @@ def test_a_raw_write_is_seen(db, start):
     assert walk(db, start)[0] == 20
 
 
-def test_a_long_backlog_is_no_obstacle(db, start):
-    db.execute("""SELECT metagraph.link('more' || i, ARRAY[metagraph.ref('DataSet', 'd100')])
-                  FROM generate_series(1, 400) i""")
-    assert walk(db, start)[0] == 600
-    db.execute("SELECT metagraph.maintain()")
-    assert walk(db, start)[0] == 600
+MANY_CHANGES = """
+    SELECT metagraph.link('more' || i, ARRAY[metagraph.ref('DataSet', 'd100')])
+    FROM generate_series(1, %s) i"""
+
+
+def test_a_long_backlog_only_suspends_it(db, start):
+    with db.transaction(force_rollback=True):
+        db.execute(MANY_CHANGES, [400])
+        assert walk(db, start)[0] == 600
+    assert walk(db, start) == (200, 1)
+
+
+def test_changes_that_a_walk_cannot_see_cost_it_a_bounded_time(db, connect, start):
+    with connect().transaction(force_rollback=True) as other:
+        other.connection.execute(MANY_CHANGES, [2000])
+        count, read = walk(db, start, table="tx_log")
+        assert (count, read <= 500) == (200, True)
+    db.execute("VACUUM")
     assert is_warm(db, start)
+
+
+def test_a_walk_that_runs_out_of_memory_leaves_nothing_behind(db, start):
+    db.execute("""
+        SELECT metagraph.link('wide', ARRAY[metagraph.ref('DataSet', 'd100')], array_agg(
+          (metagraph.upsert(jsonb_build_object('typeName', 'DataSet', 'guid', '-1', 'attributes',
+             jsonb_build_object('qualifiedName', 'w' || i, 'name', repeat('n', 1000000))))
+           #>> '{guidAssignments,-1}')::uuid))
+        FROM generate_series(1, 10) i;
+        SET metagraph.max_memory = '16MB'""")
+    for _ in range(3):
+        with pytest.raises(errors.ConfigurationLimitExceeded):
+            walk(db, start)
+    assert value(db, "SELECT count(*) FROM metagraph.downstream(%s, 100)", start) == 200
+    db.execute("RESET metagraph.max_memory")
+    assert walk(db, start)[0] == 211
 
 
 def test_tenants_share_the_budget_and_the_latest_stays(db, start):
@@ -309,17 +350,23 @@ def test_edges_are_right_when_read_from_the_index_alone(db, connect, start):
     assert (walk(connect(), start)[0], walk(old, start)[0]) == (21, 200)
 
 
-def test_serializable_sees_what_a_warm_walk_read(db, connect, start):
-    """Each adds a consumer to what it found had none, which no order of the two would allow."""
-    ends = [value(db, "SELECT metagraph.ref('DataSet', %s)", name) for name in ("d100", "d0")]
-    db.execute("VACUUM")
-    first, second = db, connect()
-    for each, flow, end in zip((first, second), ("downstream", "upstream"), ends, strict=True):
-        each.execute(f"SELECT metagraph.{flow}_guids(%s)", [end])
+@pytest.mark.parametrize("is_in_the_walk", [True, False])
+def test_serializable_conflicts_over_what_a_walk_read_and_no_more(
+    db, connect, start, is_in_the_walk
+):
+    """Each reads what the other goes on to change, or else the walker has come first."""
+    db.execute("CREATE TABLE notes (count integer)")
+    db.execute("VACUUM FREEZE")
+    walker, writer = db, connect()
+    near_end = value(db, "SELECT metagraph.ref('DataSet', 'd95')")
+    for each in (walker, writer):
         each.execute("BEGIN ISOLATION LEVEL SERIALIZABLE")
-        assert value(each, f"SELECT metagraph.{flow}_guids(%s)", end) == []
-    first.execute("SELECT metagraph.link('a', outputs => ARRAY[%s])", [ends[1]])
-    with pytest.raises(errors.SerializationFailure):  # noqa: PT012
-        second.execute("SELECT metagraph.link('b', inputs => ARRAY[%s])", [ends[0]])
-        first.execute("COMMIT")
-        second.execute("COMMIT")
+    walker.execute("INSERT INTO notes SELECT count(*) FROM metagraph.downstream(%s)", [near_end])
+    assert value(writer, "SELECT count(*) FROM notes") == 0
+    change = (
+        "link('p99', '{}')" if is_in_the_walk else "kcv_mutate('graphindex', 'k', '{c}', '{v}')"
+    )
+    writer.execute(f"SELECT metagraph.{change}")
+    walker.execute("COMMIT")
+    with pytest.raises(errors.SerializationFailure) if is_in_the_walk else nullcontext():
+        writer.execute("COMMIT")

@@ -18,6 +18,8 @@ inline constexpr std::array<ColumnShape, 4> kStoreColumns{
 struct ReadCells {
   std::pmr::vector<kcv::Cell>& cells;
   std::vector<std::size_t> counts;
+  /// Each row that the snapshot does not see takes one off. At 0 the read stops, unfinished.
+  std::size_t patience = SIZE_MAX;
 };
 
 // Each returns false, having done nothing, unless the table is plain. Both are fastest if their

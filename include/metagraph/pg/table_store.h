@@ -28,6 +28,10 @@ class TableStore final : public kcv::Store {
   /// Puts each later lock() under a LockDeadline, or under none.
   void set_patience(std::optional<Milliseconds> patience) { patience_ = patience; }
 
+  /// Runs `reads`, unless one of them passes over `most` rows that its snapshot does not see: then
+  /// it ends them with an exception, and returns false. Statements know no such limit.
+  bool unless_cluttered(std::size_t most, const std::function<void()>& reads);
+
   std::vector<kcv::Slice> read(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
                                Arena& arena) override;
   std::vector<Bytes> keys(kcv::StoreId store, const kcv::KeyQuery& query, Arena& arena) override;
@@ -74,6 +78,7 @@ class TableStore final : public kcv::Store {
   const Reading& reading_;
   kcv::ShardMap map_{0};
   std::optional<Milliseconds> patience_;
+  std::size_t most_unseen_ = SIZE_MAX;
 };
 
 }  // namespace metagraph::pg

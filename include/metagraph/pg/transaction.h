@@ -17,6 +17,7 @@ namespace metagraph::pg {
 /// by its schema.
 struct TransactionNotes {
   bool has_written = false;
+  bool has_numbered = false;
   bool has_kept_ddl = false;  ///< In a backlog.
   std::set<std::pair<Oid, kcv::ChangeId>> changes;
   /// The worker hears of these after the commit.

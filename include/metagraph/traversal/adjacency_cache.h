@@ -14,14 +14,16 @@
 
 namespace metagraph::traversal {
 
-/// For one tenant under one version of its types. After an exception it must be thrown away.
+/// For one tenant under one version of its types. It must not be shown positions that may yet be
+/// rolled back.
 class AdjacencyCache {
  public:
   /// With more pending changes than this, listing them would cost a small walk more than it saves.
   static constexpr std::size_t kLongestBacklog = 300;
 
   /// An adjacency that knows only what `store` shows, and follows no deleted edges. It is valid
-  /// until the next call. nullptr if the backlog is too long.
+  /// until the next call. nullptr if the backlog is too long. An exception from the store does no
+  /// harm.
   Adjacency* as_shown_by(kcv::Store& store);
 
   Arena& memory() { return adjacency_->memory(); }
