@@ -36,6 +36,10 @@ $(error PGXS not found: install PostgreSQL's server headers, or set PG_CONFIG)
 endif
 include $(PGXS)
 
+# A server that a newer compiler built passes on flags that g++ 12 refuses.
+override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
+override CXXFLAGS := $(filter-out -fexcess-precision=standard,$(CXXFLAGS))
+
 # A build outside the source tree takes sources from it, never what a build inside it left.
 VPATH =
 vpath %.cpp $(root)

@@ -12,6 +12,7 @@ from bench import (
     memory,
     notify,
     openlineage,
+    policies,
     reads,
     reshard,
     search,
@@ -45,6 +46,7 @@ GROUPS = [
     {"hooks": hooks.measure},
     {"tracking": tracking.measure},
     {"openlineage": openlineage.measure},
+    {"policies": policies.measure},
 ]
 NAMES = [name for group in GROUPS for name in group]
 

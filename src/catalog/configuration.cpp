@@ -51,7 +51,8 @@ std::optional<Configuration> read_configuration(kcv::Store& store) {
                 "Install the release of metagraph that wrote it, or a later one.");
   }
   Configuration configuration{{shard_count(number(kShardsColumn))},
-                              std::string(value(kTypesVersionAddress.column))};
+                              std::string(value(kTypesVersionAddress.column)),
+                              std::string(value(kPoliciesVersionAddress.column))};
   if (!value(kMoveColumn).empty()) read_move(value(kMoveColumn), configuration.shards);
   return configuration;
 }

@@ -202,6 +202,7 @@ void check_inverses(Editor& editor, std::span<const Record* const> victims) {
     const Record& survivor = editor.graph().record(linked.far());
     editor.graph().require_lock(survivor.id, kcv::LockMode::Edit);
     if (!std::ranges::all_of(editor.edges_of(survivor, *inverse), is_doomed)) continue;
+    editor.graph().require_shown(survivor.id);
     throw Error(Code::MandatoryReferenceEmptied,
                 cat("deleting ", describe(editor.type_of(*victim), *victim),
                     " would empty the mandatory attribute ", in_quotes(inverse->name()), " of ",
@@ -246,6 +247,7 @@ std::vector<VertexId> stored_among(Editor& editor, std::span<const Guid> guids) 
 }
 
 std::vector<Record> delete_victims(Editor& editor, std::span<const Record* const> victims) {
+  for (const Record* victim : victims) editor.graph().require_shown(victim->id);
   check_inverses(editor, victims);
   GlossaryDeletion glossary(editor, victims);
   editor.load_unique_values(victims);

@@ -5,8 +5,10 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/events.h"
+#include "metagraph/catalog/plan_privileges.h"
 #include "metagraph/catalog/propagation.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/versions.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
@@ -33,6 +35,9 @@ Editor::Editor(Session& session, Arena& arena, const types::Registry* next)
       graph_(session.store(), arena, session.guid_maker()),
       bystanders_(graph_, session.store(), types_) {
   stamp_.by = arena.copy(stamp_.by);
+  if (Screen* screen = hiding_screen(session)) {
+    graph_.hide([screen](const graph::VertexId& id) { return !screen->sees(id); });
+  }
 }
 
 const Record& Editor::require(const Guid& guid) {
@@ -48,11 +53,13 @@ const Record& Editor::create(const Record& record, std::optional<Guid> guid) {
 }
 
 void Editor::save(const Record& record) {
+  graph_.require_shown(record.id);
   index(&graph_.record(record.id), &record);
   graph_.update(record);
 }
 
 void Editor::remove(const Record& record) {
+  graph_.require_shown(record.id);
   index(&record, nullptr);
   graph_.remove(record.id);
 }
@@ -75,10 +82,14 @@ void Editor::hold(const Record& record, const types::Attribute& attribute, Bytes
   for (const graph::Holder& holder : graph_.holders(key)) {
     if (holder.type != record.type) continue;
     const json::Value shown = types::value_json(*attribute.type, value, types_.symbols(), arena());
-    throw Error(Code::EntityExists,
-                cat("attribute ", in_quotes(attribute.name()), ": ", json::excerpt(shown),
-                    " must be unique, and ", type_of(record).name(), ' ',
-                    graph_.record(holder.vertex).guid.to_string(), " has it"));
+    const std::string clash = cat("attribute ", in_quotes(attribute.name()), ": ",
+                                  json::excerpt(shown), " must be unique, and ");
+    if (graph_.hides(holder.vertex)) {
+      throw Error(Code::AccessDenied,
+                  cat("permission denied: ", clash, "an entity that a policy hides has it"));
+    }
+    throw Error(Code::EntityExists, cat(clash, type_of(record).name(), ' ',
+                                        graph_.record(holder.vertex).guid.to_string(), " has it"));
   }
   graph_.hold(key, {record.type, record.id});
 }
@@ -137,6 +148,8 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
   const std::vector<graph::Touch> touches = graph_.collect(writes);
   tags_.collect(writes);
   if (writes.empty() && directory.replaced.empty()) return true;
+  Screen* screen = session_.screen();
+  if (screen != nullptr) require_privileges(*this, *screen);
   kcv::Store& store = session_.store();
   // A link's event names the neighbour, and takes its tags, so a rename or a block overlaps with
   // it.
@@ -149,7 +162,10 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
   graph::LoggedChange logged{
       session_.byline(), origin,
       events_of(touches, tags_.changes(), link_actions_, types_, bystanders_)};
-  tags_changed_ = std::ranges::count_if(logged.events, &graph::Event::is_about_tag);
+  tags_changed_ = std::ranges::count_if(logged.events, [&](const graph::Event& event) {
+    return event.is_about_tag() && (screen == nullptr || graph_.is_new(event.vertex) ||
+                                    screen->sees_tag(event.vertex, event.tag.type));
+  });
   const Contention contention =
       writes.excludes_linkers() ? Contention::MayStarve : Contention::Fair;
   return session_.attempt(contention, [&] {
@@ -161,7 +177,9 @@ bool Editor::commit(graph::Origin origin, const DirectoryChanges& directory) {
     // Another writer may have held a claimed cell and given it up. This change follows that one.
     if (!session_.is_last_change(change))
       writes.renumber_claims(store, change = session_.next_change());
+    session_.note_events(logged.events);
     writes.write(store, change, std::move(logged));
+    if (screen != nullptr) screen->forget();
     session_.directory().apply(directory);
     change_ = change;
     return true;

@@ -6,6 +6,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -246,7 +247,8 @@ std::vector<Record> surviving_records(kcv::Store& store, std::span<const VertexI
 Record read_record(Session& session, const Guid& guid, Arena& arena) {
   const std::optional<Record> record =
       graph::Reader(session.store(), arena).records_by_guid({&guid, 1})[0];
-  if (!record) throw_no_entity(guid);
+  Screen* screen = hiding_screen(session);
+  if (!record || (screen != nullptr && !screen->sees(record->id))) throw_no_entity(guid);
   return *record;
 }
 

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
 
 namespace metagraph::catalog {
 
@@ -47,9 +48,12 @@ Position read_feed(Session& session, Position after, std::int64_t limit,
         if (before > after || summary.events != std::ssize(change.events)) {
           throw_damaged(cat("the feed has a gap after position ", after));
         }
+        load_events(session,
+                    std::span(change.events).subspan(static_cast<std::size_t>(after - before)));
         while (after < end.position && limit > 0) {
           checkpoint();
           const graph::Event& event = change.events[static_cast<std::size_t>(after++ - before)];
+          if (!shows(session, event)) continue;
           if (visit({after, summary.id, change, event, after < bounds.last.position})) --limit;
         }
         return limit > 0;

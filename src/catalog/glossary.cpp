@@ -187,7 +187,7 @@ const Record& GlossaryGraph::require_in(GlossaryKind kind, const Record* glossar
   } else {
     for (const Related& each :
          linked(*glossary, kind == GlossaryKind::Term ? field::kTerms : field::kCategories)) {
-      names.push_back(this->name(*each.far));
+      if (!graph_.hides(each.far->id)) names.push_back(this->name(*each.far));
     }
   }
   throw Error(Code::UniqueValueNotFound,
@@ -205,7 +205,8 @@ std::vector<const Record*> GlossaryGraph::glossaries() {
       return true;
     });
   }
-  std::erase_if(found, [](const Record* record) { return record->deleted; });
+  std::erase_if(found,
+                [&](const Record* record) { return record->deleted || graph_.hides(record->id); });
   sort_by_name(found, types_, std::identity());
   return found;
 }

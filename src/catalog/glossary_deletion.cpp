@@ -27,6 +27,7 @@ GlossaryDeletion::GlossaryDeletion(Editor& editor, std::span<const Record* const
     std::vector<Related> assigned = items.linked(*item, field::kAssigned);
     std::erase_if(assigned, [&](const Related& each) { return doomed.contains(each.far); });
     if (!assigned.empty()) {
+      for (const Related& each : assigned) editor.graph().require_shown(each.far->id);
       const Record& first = *assigned[0].far;
       throw Error(
           Code::TermHasAssignments,

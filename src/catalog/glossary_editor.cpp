@@ -150,7 +150,8 @@ void GlossaryEditor::release_children(const Record& category, std::span<const Re
   const std::unordered_set<const Record*> staying(kept.begin(), kept.end());
   for (const Related& child : linked(category, field::kChildren)) {
     checkpoint();
-    if (!staying.contains(child.far)) update(*child.far, {place_of(*child.far).glossary}, {});
+    if (staying.contains(child.far) || editor_.graph().hides(child.far->id)) continue;
+    update(*child.far, {place_of(*child.far).glossary}, {});
   }
 }
 
@@ -168,6 +169,7 @@ void GlossaryEditor::requalify(std::span<const Record* const> roots) {
       checkpoint();
       // Whoever puts a category under this one must wait: two moves could otherwise close a cycle.
       editor_.graph().require_lock(item->id, kcv::LockMode::Exclusive);
+      editor_.graph().require_shown(item->id);
       const GlossaryPlace place = place_of(*item);
       const std::string qualified = qualify(place, name(*item));
       check_is_free(find_qualified(kind(*item), qualified), item);
@@ -196,7 +198,11 @@ void GlossaryEditor::set_links(const Record& holder, std::string_view field,
   for (const Target& target : targets) wanted.insert(target.far);
   for (const Related& related : linked(holder, field)) {
     checkpoint();
-    if (!wanted.contains(related.far)) editor_.graph().remove_edge(*related.linked.edge);
+    // Of a list, the caller has sent only what they could see.
+    const bool stays_unseen = editor_.graph().hides(related.far->id) &&
+                              (targets.empty() || !is_single(link_attribute(holder, field)));
+    if (wanted.contains(related.far) || stays_unseen) continue;
+    editor_.graph().remove_edge(*related.linked.edge);
   }
   for (const Target& target : targets) link(holder, field, target);
 }

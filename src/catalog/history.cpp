@@ -6,6 +6,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/tagging_trail.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/rewinder.h"
@@ -28,9 +29,9 @@ constexpr std::size_t kImageBytesPerBatch = std::size_t{2} << 20U;
 // What one change did to each vertex, as far as the step's cells tell.
 class Differences {
  public:
-  Differences(const graph::LoggedChange& change, const graph::Step& step,
+  Differences(Session& session, const graph::LoggedChange& change, const graph::Step& step,
               TaggingTrail::SidesByTag taggings)
-      : taggings_(std::move(taggings)) {
+      : session_(session), screen_(hiding_screen(session)), taggings_(std::move(taggings)) {
     for (const Event& event : change.events) events_[event.vertex] = &event;
     for (const Version& version : step.before) add(version, &Difference::before);
     for (const Version& version : step.after) add(version, &Difference::after);
@@ -42,6 +43,14 @@ class Differences {
     }
   }
 
+  // Not if it is hidden itself, or tells only of edges to hidden entities.
+  bool shows(const Event& event) {
+    if (!catalog::shows(session_, event)) return false;
+    if (event.is_about_tag() || !linked_to_hidden_.contains(event.vertex)) return true;
+    const auto& [before, after] = by_vertex_[event.vertex];
+    return before.record || after.record || !before.edges.empty() || !after.edges.empty();
+  }
+
   const Difference& of(const Event& event) {
     if (!event.is_about_tag()) return by_vertex_[event.vertex];
     const auto& [before, after] = taggings_[event.tag];
@@ -49,6 +58,9 @@ class Differences {
     const bool went = event.action == Action::TagRemoved || event.action == Action::CopyRemoved;
     of_tag_.before.tagging = came ? std::nullopt : before;
     of_tag_.after.tagging = went ? std::nullopt : after;
+    for (Side* side : {&of_tag_.before, &of_tag_.after}) {
+      if (screen_ != nullptr && side->tagging) side->tagging = screen_->shown(*side->tagging);
+    }
     return of_tag_;
   }
 
@@ -74,10 +86,17 @@ class Differences {
     for (const Direction direction : {Direction::Out, Direction::In}) {
       const auto far = events_.find(edge.far(direction));
       if (far == events_.end()) throw_damaged("a change has an edge without an event");
-      (by_vertex_[edge.near(direction)].*side).edges.push_back({edge, direction, far->second});
+      if (screen_ != nullptr && !screen_->sees(far->first)) {
+        linked_to_hidden_.insert(edge.near(direction));
+      } else {
+        (by_vertex_[edge.near(direction)].*side).edges.push_back({edge, direction, far->second});
+      }
     }
   }
 
+  Session& session_;
+  Screen* screen_;
+  std::set<VertexId> linked_to_hidden_;
   Arena arena_;
   std::pmr::unordered_map<VertexId, const Event*> events_{&arena_};
   // Each edge once, from whichever ends it was read.
@@ -110,7 +129,8 @@ VertexId vertex_that_had(kcv::Store& store, const Guid& guid) {
 // Changes whose differences are worked out together, because each needs a walk from the present.
 class Batch {
  public:
-  Batch(kcv::Store& store, const DifferenceVisitor& visit) : store_(store), visit_(visit) {}
+  Batch(Session& session, const DifferenceVisitor& visit)
+      : session_(session), store_(session.unscreened().store()), visit_(visit) {}
 
   void add(const graph::Summary& summary, const std::optional<graph::Mark>& end) {
     members_.push_back({summary.id, end,
@@ -139,8 +159,10 @@ class Batch {
     }
     std::map<kcv::ChangeId, TaggingTrail::SidesByTag> taggings = rewind_taggings();
     for (const auto& [id, end, change] : members_) {
-      Differences differences(change, steps[id], std::move(taggings[id]));
+      load_events(session_, change.events);
+      Differences differences(session_, change, steps[id], std::move(taggings[id]));
       for (const Event& event : change.events) {
+        if (!differences.shows(event)) continue;
         visit_({position_of(event, change, end), id, change, event}, differences.of(event));
       }
     }
@@ -190,6 +212,7 @@ class Batch {
     }
   }
 
+  Session& session_;
   kcv::Store& store_;
   const DifferenceVisitor& visit_;
   std::vector<Member> members_;
@@ -210,8 +233,11 @@ bool read_history(Session& session, const Guid& guid, std::int64_t limit,
 
 bool scan_history(Session& session, const Guid& guid,
                   const std::function<bool(const Entry&, const Difference&)>& visit) {
-  kcv::Store& store = session.store();
+  kcv::Store& store = session.unscreened().store();
   const VertexId vertex = vertex_that_had(store, guid);
+  if (Screen* screen = hiding_screen(session); screen != nullptr && !screen->sees(vertex)) {
+    throw_no_entity(guid);
+  }
   Arena arena;
   const std::array queries{graph::record_query(vertex), graph::edge_query({vertex}, arena),
                            graph::edge_query({.vertex = vertex, .deleted = true}, arena),
@@ -226,12 +252,13 @@ bool scan_history(Session& session, const Guid& guid,
     if (!step.change) continue;
     const graph::LoggedChange& change = *step.change;
     const std::optional<graph::Mark> end = graph::read_standings(store, {&id, 1})[0].numbered;
-    Differences differences(change, step, trail.around(id, change.events, scratch));
+    Differences differences(session, change, step, trail.around(id, change.events, scratch));
     auto left = std::ranges::count(change.events, vertex, &Event::vertex);
     for (auto i = change.events.size(); i-- > 0;) {
       const Event& event = change.events[i];
       if (event.vertex != vertex) continue;
       const bool has_more = --left > 0 || !rewinder.done();
+      if (!differences.shows(event)) continue;
       const Entry entry{position_of(event, change, end), id, change, event, has_more};
       if (!visit(entry, differences.of(event))) return complete;
     }
@@ -255,7 +282,7 @@ void scan_changes(kcv::Store& store, std::optional<graph::Time> since, const Cha
 
 void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
                   const DifferenceVisitor& visit) {
-  Batch batch(session.store(), visit);
+  Batch batch(session, visit);
   scan_changes(session.store(), since, [&](const graph::Summary& change, const auto& end) {
     if (change.began < until) batch.add(change, end);
   });

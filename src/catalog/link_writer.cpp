@@ -281,6 +281,11 @@ void LinkWriter::write(const LinkValue& value) {
   for (const LinkedEdge& other :
        keeps_others ? std::vector<LinkedEdge>() : displaced(value, wishes, existing)) {
     checkpoint();
+    // Whoever sends back what they read has not left out what they could not see.
+    const auto replaces = [&](const Wish& wish) {
+      return single || (attribute.type->kind == types::Kind::Map && wish.slot == other.edge->slot);
+    };
+    if (graph_.hides(other.far()) && std::ranges::none_of(wishes, replaces)) continue;
     disconnect(*value.holder, attribute, other);
   }
 

@@ -104,6 +104,7 @@ const Record* match_unique(graph::Workspace& graph, const types::Registry& types
     if (!exact && (subtypes == Subtypes::Excluded || !types.at(holder.type).is_a(*name.type))) {
       continue;
     }
+    if (graph.hides(holder.vertex)) continue;
     const Record& record = graph.record(holder.vertex);
     const bool matches = std::ranges::all_of(name.values, [&](const UniqueValue& value) {
       return graph::find_field(record.attributes, value.attribute->symbol) == value.value;

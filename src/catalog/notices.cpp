@@ -6,6 +6,8 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/feed.h"
 #include "metagraph/catalog/past.h"
+#include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -63,7 +65,7 @@ std::vector<Planned> plan_notices(const graph::LoggedChange& change, Session& pa
     checkpoint();
     if (is_purge && event.action == Action::Linked) continue;
     const std::optional<Announced> operation = operation_of(event);
-    if (operation && !past.types().at(event.type).internal &&
+    if (operation && !past.types().at(event.type).internal && shows(past, event) &&
         seen.emplace(*operation, event.guid).second) {
       planned.push_back({*operation, &event});
     }
@@ -124,9 +126,10 @@ void visit_change(Playback& playback, const Entry& first, std::int64_t limit,
 
 void read_notices(Session& session, Position after, std::int64_t limit, const Visitor& visit) {
   Playback playback(session);
+  ScreenedSession every_position(session.unscreened(), nullptr);
   kcv::ChangeId visited = 0;
   std::int64_t left = limit;
-  read_feed(session, after, limit, [&](const Entry& entry) {
+  read_feed(every_position, after, limit, [&](const Entry& entry) {
     if (std::exchange(visited, entry.change_id) != entry.change_id) {
       visit_change(playback, entry, left, visit);
     }

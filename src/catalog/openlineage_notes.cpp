@@ -4,6 +4,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/forwarding_session.h"
 
 namespace metagraph::catalog::openlineage {
 namespace {
@@ -55,36 +56,19 @@ void decode(kcv::Slice cells, Note& note) {
 }
 
 // Lets other cells go into the attempt that an Editor makes.
-class WrappingSession final : public Session {
+class WrappingSession final : public ForwardingSession {
  public:
   using Steps = std::function<bool()>;
 
-  explicit WrappingSession(Session& inner) : inner_(inner) {}
+  using ForwardingSession::ForwardingSession;
 
   std::function<bool(const Steps&)> wrap;
   bool has_attempted = false;
 
   bool attempt(Contention contention, const Steps& steps) override {
     has_attempted = true;
-    return inner_.attempt(contention, [&] { return wrap(steps); });
+    return ForwardingSession::attempt(contention, [&] { return wrap(steps); });
   }
-
-  kcv::Store& store() override { return inner_.store(); }
-  Directory& directory() override { return inner_.directory(); }
-  const types::Registry& types() override { return inner_.types(); }
-  graph::Byline byline() override { return inner_.byline(); }
-  graph::Stamp stamp() override { return inner_.stamp(); }
-  graph::GuidMaker guid_maker() override { return inner_.guid_maker(); }
-  bool knows_time_zone(std::string_view name) override { return inner_.knows_time_zone(name); }
-  bool matches_pattern(std::string_view pattern, std::string_view text) override {
-    return inner_.matches_pattern(pattern, text);
-  }
-  bool still_holds(const kcv::ReadSet& reads) override { return inner_.still_holds(reads); }
-  kcv::ChangeId next_change() override { return inner_.next_change(); }
-  bool is_last_change(kcv::ChangeId id) override { return inner_.is_last_change(id); }
-
- private:
-  Session& inner_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/rewinder.h"
 
@@ -51,7 +52,7 @@ void read_definitions(kcv::Store& store, const WantedDefinitions& wanted, Arena&
   }
 }
 
-std::vector<graph::Record> purged_records(const graph::LoggedChange& change) {
+std::vector<graph::Record> purged_records(Session& session, const graph::LoggedChange& change) {
   std::unordered_map<Bytes, Bytes> stored;
   for (const auto& [key, cell] : change.before) {
     checkpoint();
@@ -60,6 +61,7 @@ std::vector<graph::Record> purged_records(const graph::LoggedChange& change) {
   std::vector<graph::Record> records;
   for (const Event* event : graph::events_about(Topic::Purge, change)) {
     checkpoint();
+    if (!shows(session, *event)) continue;
     records.push_back(graph::decode_record(event->vertex, stored[event->vertex.bytes()]));
   }
   return records;
@@ -103,6 +105,7 @@ std::vector<Outcome> read_outcomes(Session& session, std::span<const Operation> 
     std::map<graph::Symbol, std::int64_t> imported;
     for (const Event* event : graph::events_about(operation.topic, change)) {
       checkpoint();
+      if (!shows(session, *event)) continue;
       if (operation.topic == Topic::Purge) {
         outcomes[i].purged.push_back(event->guid);
       } else if (operation.topic == Topic::Import) {
@@ -113,7 +116,7 @@ std::vector<Outcome> read_outcomes(Session& session, std::span<const Operation> 
     }
     outcomes[i].imported.assign(imported.begin(), imported.end());
   }
-  read_definitions(session.store(), wanted, arena);
+  read_definitions(session.unscreened().store(), wanted, arena);
   return outcomes;
 }
 
@@ -124,7 +127,8 @@ std::vector<graph::Record> read_purged(Session& session, const Guid& operation, 
     for (const Topic topic : kTopics) {
       if (Operation{{topic, id, change->byline}}.guid() != operation) continue;
       if (graph::events_about(topic, *change).empty()) break;
-      return topic == Topic::Purge ? purged_records(*change) : std::vector<graph::Record>();
+      return topic == Topic::Purge ? purged_records(session, *change)
+                                   : std::vector<graph::Record>();
     }
   }
   throw Error(Code::EntityNotFound, cat("no audit entry has the guid ", operation.to_string()));

@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/configuration.h"
 #include "metagraph/catalog/history.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/rewinder.h"
@@ -141,12 +142,14 @@ class PastSession final : public Session {
 
 }  // namespace
 
-void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read) {
+void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read,
+           Hidden hidden) {
   const graph::Mark dropped = graph::read_bounds(present.store()).dropped;
   if (dropped.position > 0 && time < dropped.at) throw_time_dropped();
-  PastSession past(present, {INT64_MAX, time});
+  PastSession past(present.unscreened(), {INT64_MAX, time});
+  ScreenedSession shown(past, present.screen(), hidden);
   try {
-    read(past);
+    read(shown);
   } catch (const Error& error) {
     if (error.code() != Code::EntityNotFound) throw;
     throw Error(error.code(), error.message() + " as of that time",
@@ -155,15 +158,19 @@ void as_of(Session& present, graph::Time time, const std::function<void(Session&
 }
 
 struct Playback::State {
+  explicit State(Session& present)
+      : past(present.unscreened(), {}), shown(past, present.screen()) {}
+
   PastSession past;
+  ScreenedSession shown;
 };
 
-Playback::Playback(Session& present) : state_(new State{{present, {}}}) {}
+Playback::Playback(Session& present) : state_(std::make_unique<State>(present)) {}
 Playback::~Playback() = default;
 
 Session& Playback::after(graph::Position end, graph::Origin origin) {
   state_->past.move_to({end, INT64_MAX}, origin == graph::Origin::Types);
-  return state_->past;
+  return state_->shown;
 }
 
 }  // namespace metagraph::catalog

@@ -14,7 +14,7 @@ using graph::Propagation;
 using graph::Record;
 
 const Edge& require_edge(graph::Workspace& graph, const Guid& guid) {
-  const Edge* edge = graph.relationship(guid);
+  const Edge* edge = graph.shown_relationship(guid);
   if (edge == nullptr) {
     throw Error(Code::RelationshipNotFound, cat("no relationship has the guid ", guid.to_string()));
   }
@@ -80,6 +80,7 @@ void check_end_is_free(Editor& editor, const types::Link& link, const Record& ho
     if (!single) query.far = far.id;
     for (const Edge* edge : editor.graph().edges(query)) {
       const Record& other = editor.graph().record(edge->far(lane.direction));
+      editor.graph().require_shown(other.id);
       throw Error(
           Code::RelationshipExists,
           cat("attribute ", in_quotes(end_name), " of ", describe(type, holder), " refers to ",

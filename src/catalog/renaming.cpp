@@ -93,6 +93,7 @@ std::optional<EntityInput> Renaming::patch_for(Editor& editor, const Record& rec
   const std::optional<std::string> new_name = name_under(old_name, from_, to_);
   if (!new_name || type.internal) return std::nullopt;
 
+  editor.graph().require_shown(record.id);
   Arena& arena = editor.arena();
   json::Object attributes(arena);
   attributes.add("qualifiedName", arena.copy(*new_name));

@@ -52,7 +52,8 @@ std::vector<graph::VertexId> namesakes_of(Editor& editor, const graph::Record& r
   std::vector<graph::VertexId> others;
   for (const Bytes key : unique_keys_of(editor, record)) {
     for (const graph::Holder& holder : editor.graph().holders(key)) {
-      if (holder.type == record.type && holder.vertex != record.id) others.push_back(holder.vertex);
+      if (holder.type != record.type || holder.vertex == record.id) continue;
+      editor.graph().require_shown(others.emplace_back(holder.vertex));
     }
   }
   return others;
@@ -71,7 +72,9 @@ const Edge* rival_of(Editor& editor, const Edge& edge) {
   const std::vector<EdgeQuery> queries = rival_queries(editor, edge);
   for (const EdgeQuery& query : queries) {
     for (const Edge* other : editor.graph().edges(query)) {
-      if (!query.far || other->slot == edge.slot) return other;
+      if (query.far && other->slot != edge.slot) continue;
+      editor.graph().require_shown(other->far(query.direction));
+      return other;
     }
   }
   // Writers from the two ends of a symmetric relationship would not meet at any cell either.

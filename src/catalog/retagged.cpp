@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/catalog/history.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/graph/log_topics.h"
 #include "metagraph/graph/vertex_numbers.h"
 
@@ -22,7 +23,7 @@ std::span<const graph::Record> read_retagged(Session& session, std::optional<gra
         graph::read_change(store, listed.id, graph::ChangeParts::Events, scratch);
     for (const graph::Event* event : graph::events_about(kTopic, change)) {
       checkpoint();
-      met.add(event->vertex);
+      if (shows(session, *event)) met.add(event->vertex);
     }
   });
   const std::vector<graph::Record> records = surviving_records(store, met.ids(), arena);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/batches.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/undo_plan.h"
 #include "metagraph/graph/numbering.h"
 
@@ -43,9 +45,19 @@ void check_revertible(const graph::LoggedChange& change) {
   }
 }
 
+void check_shown(Session& session, ChangeId id, std::span<const graph::Event> events) {
+  for (const graph::Event& event : events) {
+    checkpoint();
+    const bool is_copy = event.is_about_tag() && event.tag.source != event.vertex;
+    if (is_copy || !event.is_about_entity() || shows(session, event)) continue;
+    throw Error(Code::AccessDenied,
+                cat("permission denied: change ", id, " concerns something that a policy hides"));
+  }
+}
+
 // The changes of the call, in runs that each fit a plan. The newest run comes first.
-std::vector<std::vector<ChangeId>> runs_of(kcv::Store& store, ChangeId id,
-                                           std::size_t most_events) {
+std::vector<std::vector<ChangeId>> runs_of(Session& session, ChangeId id, std::size_t most_events) {
+  kcv::Store& store = session.store();
   std::vector<std::vector<ChangeId>> runs;
   std::size_t events = 0;
   for (const ChangeId member : graph::series_of(store, id)) {
@@ -53,6 +65,7 @@ std::vector<std::vector<ChangeId>> runs_of(kcv::Store& store, ChangeId id,
     const auto change = graph::find_change(store, member, graph::ChangeParts::Events, arena);
     if (!change) throw_missing(store, member, member != id);
     check_revertible(*change);
+    check_shown(session, id, change->events);
     if (runs.empty() || events + change->events.size() > most_events) {
       runs.emplace_back();
       events = 0;
@@ -96,7 +109,7 @@ void Undone::add(Conflict conflict) {
 
 RevertReport revert(Session& session, ChangeId id, std::size_t events_per_plan) {
   try {
-    return undo_runs(session, runs_of(session.store(), id, events_per_plan));
+    return undo_runs(session, runs_of(session, id, events_per_plan));
   } catch (const Error& error) {
     if (ends_the_call(error)) throw;
     throw error.within(cat("cannot revert change ", id));

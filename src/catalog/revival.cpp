@@ -4,6 +4,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/restoration.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/graph/values.h"
 
 namespace metagraph::catalog {
@@ -55,11 +56,11 @@ void resume_edges(Editor& editor, std::span<const VertexId> ids) {
 }  // namespace
 
 void Revival::list_dropped(Session& session) {
-  session.directory().scan_matching(WordQuery::word(dropped_key(scope_.source)),
-                                    [&](const DirectoryRow& row) {
-                                      unread_.push_back(row.vertex);
-                                      return true;
-                                    });
+  ScreenedSession(session).directory().scan_matching(WordQuery::word(dropped_key(scope_.source)),
+                                                     [&](const DirectoryRow& row) {
+                                                       unread_.push_back(row.vertex);
+                                                       return true;
+                                                     });
 }
 
 // Only a sync that creates something pays for this.

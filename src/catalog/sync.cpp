@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/batches.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/sync_sweep.h"
 
@@ -66,7 +67,7 @@ class Sync {
  private:
   void list_claimed(Session& session) {
     const std::string key = claim_key(scope_);
-    session.directory().scan_matching(
+    ScreenedSession(session).directory().scan_matching(
         scope_.name.empty() ? WordQuery::prefix(key) : WordQuery::word(key),
         [&](const DirectoryRow& row) {
           absent_.push_back(row.vertex);

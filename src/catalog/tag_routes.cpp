@@ -6,6 +6,8 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/marks.h"
+#include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/screened_store.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -66,23 +68,51 @@ std::vector<Holding> stranded_copies(Editor& editor, std::span<const TagId> tags
   return stranded;
 }
 
+// Nothing else in the plan would show that the caller took the copy off.
+void require_removal(Editor& editor, const Holding& copy) {
+  Screen* screen = editor.session().screen();
+  if (screen == nullptr) return;
+  const Profile holder = read_profile(editor.session(), copy.holder, editor.arena()).value();
+  screen->require(Use::of_tag(Privilege::TagRemove, &holder, editor.types().at(copy.tag.type)));
+}
+
+// What is hidden on a route becomes an anonymous step.
+void screen_route(Session& session, Screen& screen, TagRoute& route, Arena& arena) {
+  if (route.source && !screen.sees(route.source->id)) route.source.reset();
+  for (std::size_t i = 0; i < route.edges.size(); ++i) {
+    if (screen.sees(route.entities[i].id) && screen.sees(route.entities[i + 1].id)) continue;
+    route.edges[i] = screen.pseudonym(route.edges[i]);
+  }
+  for (graph::Record& step : route.entities) {
+    if (!screen.sees(step.id)) step = anonymous(step, session.types(), screen, arena);
+  }
+}
+
 void settle(Session& session, std::span<const TagId> tags, Stranded action,
             const StrandedVisitor& visit) {
   for (;;) {
     Arena arena;
     Editor editor(session, arena);
-    const std::vector<Holding> stranded = stranded_copies(editor, tags);
+    std::vector<Holding> stranded = stranded_copies(editor, tags);
+    Screen* screen = hiding_screen(session);
+    std::erase_if(stranded, [&](const Holding& copy) {
+      return screen != nullptr && !screen->sees_tag(copy.holder, copy.tag.type);
+    });
     std::map<TagId, graph::Tagging> taggings;
     std::vector<VertexId> holders;
     for (const Holding& copy : stranded) {
-      taggings.try_emplace(copy.tag, editor.tags().tagging(copy.tag).value());
+      const graph::Tagging tagging = editor.tags().tagging(copy.tag).value();
+      taggings.try_emplace(copy.tag, screen != nullptr ? screen->shown(tagging) : tagging);
       holders.push_back(copy.holder);
     }
     editor.bystanders().load(holders);
     if (action == Stranded::Removed) {
       // A new route to one of these ends in a lock on it, so the others need none.
       editor.tags().load(stranded);
-      for (const Holding& copy : stranded) editor.tags().remove(copy);
+      for (const Holding& copy : stranded) {
+        require_removal(editor, copy);
+        editor.tags().remove(copy);
+      }
       if (!editor.commit(graph::Origin::Entities)) continue;
     }
     for (const Holding& copy : stranded) {
@@ -99,7 +129,7 @@ void settle(Session& session, std::span<const TagId> tags, Stranded action,
 
 std::vector<TagRoute> explain_tags(Session& session, const Guid& guid, const types::Type* type,
                                    Arena& arena) {
-  Editor editor(session, arena);
+  Editor editor(session.unscreened(), arena);
   const graph::Record& holder = editor.require(guid);
   MarkReader marks(session, arena);
   marks.load(std::array{&holder}, MarkReader::Terms::Left);
@@ -125,11 +155,13 @@ std::vector<TagRoute> explain_tags(Session& session, const Guid& guid, const typ
       route.edges.push_back(arrivals.at(at).edge);
       at.holder = arrivals.at(at).from;
     }
+    if (Screen* screen = hiding_screen(session)) screen_route(session, *screen, route, arena);
   }
   return routes;
 }
 
-void find_stranded(Session& session, Stranded action, const StrandedVisitor& visit) {
+void find_stranded(Session& shown, Stranded action, const StrandedVisitor& visit) {
+  Session& session = shown.unscreened();  // A route may lead through what is hidden.
   for (const types::Type& type : session.types().all()) {
     if (type.def.category != types::Category::Classification) continue;
     std::vector<TagId> tags;

@@ -6,6 +6,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/flows.h"
+#include "metagraph/catalog/plan_privileges.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/tag_values.h"
 #include "metagraph/catalog/versions.h"
@@ -67,6 +68,7 @@ void edit_each(Editor& editor, std::span<const Record* const> records, Edit edit
     try {
       if (!edit(*record)) continue;
     } catch (const Error& error) {
+      if (ends_the_call(error)) throw;
       throw error.within(describe(editor.type_of(*record), *record));
     }
     touch(editor, *record);
@@ -101,6 +103,7 @@ VertexId source_vertex(Editor& editor, const Guid& guid, std::span<const TagId> 
 bool apply(Editor& editor, const Record& entity, const TagInput& input, Expecting expecting,
            Omissions& omissions) {
   const types::Type& type = tag_type(editor.types(), input.type_name);
+  require_tag_read(editor, entity, type);
   if (is_foreign(input, entity)) {
     if (expecting == Expecting::Tagged) {
       throw Error(Code::TagOfAnotherEntity,
@@ -149,7 +152,7 @@ struct Place {
 Place place_of(graph::Workspace& graph, const Guid& at) {
   if (const Record* entity = graph.find(at); entity != nullptr && entity->guid == at)
     return {entity};
-  if (const Edge* edge = graph.relationship(at)) return {nullptr, edge};
+  if (const Edge* edge = graph.shown_relationship(at)) return {nullptr, edge};
   throw Error(Code::EntityNotFound, cat("no entity or relationship has the guid ", at.to_string()));
 }
 
@@ -202,6 +205,7 @@ std::int64_t untag_entities(Session& session, std::span<const Guid> guids, std::
     editor.tags().load_holders(holders);
     editor.tags().load(holdings);
     edit_each(editor, records, [&](const Record& record) {
+      require_tag_read(editor, record, type);
       if (options.source && options.source != record.guid)
         return remove_copy(editor, record, type, options);
       const TagId tag{type.symbol, record.id};

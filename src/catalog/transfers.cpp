@@ -5,6 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/catalog/lookup.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/targets.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/graph/reader.h"
@@ -20,7 +21,8 @@ constexpr Bytes kKey = "transfers";
 constexpr std::string_view kServerType = "AtlasServer";
 constexpr std::string_view kMarkers = "REPL_DETAILS";
 
-std::optional<Guid> replication_key(Session& session, const ExportRequest& request, Arena& arena) {
+std::optional<Guid> replication_key(Session& whole, const ExportRequest& request, Arena& arena) {
+  ScreenedSession session(whole);
   if (!request.items || request.items->empty()) return std::nullopt;
   const auto starts = find_starts(session, request.items->front(), request.match, arena);
   if (starts.empty()) return std::nullopt;

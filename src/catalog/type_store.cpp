@@ -3,6 +3,8 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/configuration.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/type_migration.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/write_set.h"
@@ -69,6 +71,33 @@ std::vector<graph::Event> assign_definitions(const types::Registry& current,
   return events;
 }
 
+void require_type_privileges(Session& session, const types::Registry& next,
+                             std::span<const graph::Event> events) {
+  Screen* screen = session.screen();
+  if (screen == nullptr) return;
+  for (const graph::Event& event : events) {
+    const bool is_new = event.action == Action::TypeCreated;
+    screen->require(Use::of_type(is_new                                ? Privilege::TypeCreate
+                                 : event.action == Action::TypeUpdated ? Privilege::TypeUpdate
+                                                                       : Privilege::TypeDelete,
+                                 (is_new ? next : session.types()).at(event.type)));
+  }
+  screen->forget();
+}
+
+// Entities follow their types whoever may see or edit them.
+void follow_with_instances(Session& session, const types::Registry& next) {
+  ScreenedSession exempt(session, nullptr);
+  check_instances(exempt, next);
+  try {
+    migrate_instances(exempt, next);
+  } catch (const Error& error) {
+    if (error.code() != Code::EntityExists || hiding_screen(session) == nullptr) throw;
+    throw Error(error.code(), "entities share a value that would have to be unique",
+                "For an administrator, this error names them.");
+  }
+}
+
 enum class Logging : bool { Off, On };
 
 void store_types(Session& session, const types::Registry& next, const PatchStates& patch_states,
@@ -78,8 +107,9 @@ void store_types(Session& session, const types::Registry& next, const PatchState
   graph::LoggedChange logged{session.byline(), graph::Origin::Types,
                              assign_definitions(session.types(), next, cells, arena)};
   if (!logged.events.empty()) {
-    check_instances(session, next);
-    migrate_instances(session, next);
+    require_type_privileges(session, next, logged.events);
+    follow_with_instances(session, next);
+    session.note_events(logged.events);
     cells.set(StoreId::System, kSymbolsAddress, arena.copy(next.symbols().encode()));
     cells.set(StoreId::System, kTypesVersionAddress,
               arena.copy(session.guid_maker().next().bytes()));

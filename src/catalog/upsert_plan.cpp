@@ -191,7 +191,11 @@ class UpsertPlanner {
       free_names_for(work, *guid);
     }
     work.record = guid ? graph_.find(*guid) : nullptr;
-    if (work.record == nullptr && item.input->target) throw_no_entity(*item.input->target);
+    if (work.record == nullptr && item.input->target) {
+      // A target is an entity that the plan itself has come upon.
+      graph_.require_shown_if_taken(*item.input->target);
+      throw_no_entity(*item.input->target);
+    }
     if (work.record == nullptr && !arrives_deleted) {
       work.record = holder_at(place_of(work), item.name,
                               options_.is_import ? Subtypes::Excluded : Subtypes::Included);

@@ -53,6 +53,7 @@ Exit run(int count, char** words) {
   add_type_commands(program, context);
   add_entity_commands(program, context);
   add_tag_commands(program, context);
+  add_policy_commands(program, context);
   add_time_commands(program, context);
   add_import_command(program, context);
   add_export_command(program, context);

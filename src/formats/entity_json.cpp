@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/formats/extras_json.h"
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
@@ -216,7 +217,8 @@ void EntityWriter::add_blocks(json::Object& out, Bytes extras) {
   if (blocks.empty()) return;
   for (auto& [type, source] : blocks) {
     if (!source) continue;
-    for (const Record& record : catalog::surviving_records(store_, {&*source, 1}, arena_)) {
+    for (const Record& record :
+         catalog::surviving_records(session_.store(), {&*source, 1}, arena_)) {
       source = {record.guid};
     }
   }
@@ -320,9 +322,13 @@ json::Value EntityWriter::headers(std::span<const Record> records) {
 
 json::Value EntityWriter::mutations(const catalog::Mutations& mutations) {
   // As in Atlas, the header of a new entity has no tags or terms yet.
-  load_headers(mutations.updated);
+  std::vector<Record> shown = mutations.updated;
+  if (catalog::Screen* screen = catalog::hiding_screen(session_)) {
+    std::erase_if(shown, [&](const Record& record) { return !screen->sees(record.id); });
+  }
+  load_headers(shown);
   load_headers(mutations.deleted);
-  const json::Value updated = headers(mutations.updated);
+  const json::Value updated = headers(shown);
   json::Object mutated(arena_);
   mutated.add_if_set("CREATE", headers(mutations.created))
       .add_if_set(mutations.partial ? "PARTIAL_UPDATE" : "UPDATE", updated)

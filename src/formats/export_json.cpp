@@ -5,6 +5,7 @@
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/export_types.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/json_fields.h"
 #include "metagraph/types/definition_json.h"
@@ -66,7 +67,7 @@ std::deque<ExportPart> ExportWriter::next(catalog::Session& session) {
   Arena arena;
   std::deque<ExportPart> parts;
   if (cursor_.done()) {
-    parts.push_back({.kind = "types", .text = types_text(session.types(), arena)});
+    parts.push_back({.kind = "types", .text = types_text(session, arena)});
     parts.push_back({.kind = "info", .text = info_text(session, arena)});
     done_ = true;
     return parts;
@@ -96,12 +97,14 @@ void ExportWriter::note_types(json::Value entity, const types::Registry& types) 
   for (const json::Member& metadata : entity["businessAttributes"].members()) note(metadata.key);
 }
 
-std::string ExportWriter::types_text(const types::Registry& types, Arena& arena) {
+std::string ExportWriter::types_text(catalog::Session& session, Arena& arena) {
+  const types::Registry& types = session.types();
   for (const auto& [type, count] : cursor_.counts()) used_types_.insert(type);
   if (request_["itemsToExport"].is_null()) {
     for (const types::Type& type : types.all()) used_types_.insert(type.symbol);
   }
-  return json::dump(types::write_definitions(catalog::closure_of(types, used_types_), arena));
+  return json::dump(types::write_definitions(
+      catalog::shown_among(session, catalog::closure_of(types, used_types_)), arena));
 }
 
 std::string ExportWriter::info_text(catalog::Session& session, Arena& arena) const {

@@ -80,11 +80,12 @@ void add_unless_empty(json::Object& out, std::string_view key, json::Value list)
 }  // namespace
 
 GlossaryWriter::GlossaryWriter(catalog::Session& session, Arena& arena)
-    : types_(session.types()),
+    : session_(session),
+      types_(session.types()),
       arena_(arena),
-      graph_(session.store(), arena),
-      items_(session, graph_),
-      marks_(session, arena) {}
+      graph_(session_.store(), arena),
+      items_(session_, graph_),
+      marks_(session_, arena) {}
 
 json::Value GlossaryWriter::items(GlossaryKind kind, std::span<const Guid> guids) {
   graph_.load_guids(guids);

@@ -8,6 +8,7 @@
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/marks.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/tag_values.h"
 #include "metagraph/catalog/tagging.h"
 #include "metagraph/formats/json_fields.h"
@@ -70,7 +71,8 @@ std::vector<std::string_view> direct_tags(Session& session, const graph::Record&
 std::vector<std::string> match_header(Session& session, json::Value header,
                                       catalog::Omissions& omissions) {
   Arena arena;
-  graph::Workspace graph(session.store(), arena);
+  catalog::ScreenedSession shown(session);
+  graph::Workspace graph(shown.store(), arena);
   const graph::Record& entity = require_object(
       graph, session.types(), {{}, text_in(header, "typeName"), object_in(header, "attributes")});
   std::vector<TagInput> wanted = read_tags(array_in(header, "classifications"));
@@ -88,7 +90,7 @@ std::vector<std::string> match_header(Session& session, json::Value header,
                         catalog::qualified_name(type, entity).value_or(""), " -> ", tag,
                         error ? cat(":(Partial) ", error->message()) : ":(Done)"));
   };
-  const std::vector<std::string_view> held = direct_tags(session, entity, arena);
+  const std::vector<std::string_view> held = direct_tags(shown, entity, arena);
   for (const std::string_view name : held) {
     if (std::ranges::count(wanted, name, &TagInput::type_name) > 0) continue;
     step("Delete", name, [&] { catalog::untag_entities(session, guids, name, {}); });
@@ -113,7 +115,8 @@ std::int64_t associate_classification(Session& session, json::Value request, OnF
   catalog::tag_type(session.types(), tags[0].type_name);
 
   std::vector<Guid> guids;
-  graph::Workspace graph(session.store(), arena);
+  catalog::ScreenedSession shown(session);
+  graph::Workspace graph(shown.store(), arena);
   for (const types::ObjectId& id : targets_in(request, session.types())) {
     const std::optional<Error> error =
         attempt([&] { guids.push_back(require_object(graph, session.types(), id).guid); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "metagraph/base/error.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 
@@ -90,7 +91,19 @@ void Workspace::load_guids(std::span<const Guid> guids) {
 const Record* Workspace::find(const Guid& guid) {
   const VertexState& state = vertex({guid});
   if (!state.record_loaded) load_guids({&guid, 1});
-  return state.alias ? &record(*state.alias) : state.current;
+  const Record* found = state.alias ? &record(*state.alias) : state.current;
+  return found != nullptr && hides(found->id) ? nullptr : found;
+}
+
+void Workspace::require_shown(const VertexId& id) const {
+  if (!hides(id)) return;
+  throw Error(Code::AccessDenied,
+              "permission denied: the change concerns an entity that a policy hides");
+}
+
+void Workspace::require_shown_if_taken(const Guid& guid) {
+  const VertexState& state = vertex({guid});
+  if (state.alias || state.current != nullptr) require_shown(state.alias.value_or(state.id));
 }
 
 const Record& Workspace::record(const VertexId& id) {
@@ -117,6 +130,7 @@ bool Workspace::is_generated(const VertexId& id) const {
 }
 
 const Record& Workspace::create(Record record, std::optional<Guid> guid) {
+  if (guid) require_shown_if_taken(*guid);
   record.guid = guid ? *guid : new_guid();
   record.id = {record.guid};
   VertexState& state = vertex(record.id);
@@ -130,6 +144,7 @@ const Record& Workspace::create(Record record, std::optional<Guid> guid) {
 void Workspace::update(const Record& record) {
   Record& current = *vertex(record.id).current;
   if (record.guid != current.guid) {
+    require_shown_if_taken(record.guid);
     find(current.guid);  // An alias is erased only if it has been read.
     vertex({current.guid}).alias.reset();
     if (record.guid != record.id.first_guid) vertex({record.guid}).alias = record.id;
@@ -335,6 +350,11 @@ const Edge* Workspace::relationship(const Guid& guid) {
   return nullptr;
 }
 
+const Edge* Workspace::shown_relationship(const Guid& guid) {
+  const Edge* edge = relationship(guid);
+  return edge != nullptr && (hides(edge->from) || hides(edge->to)) ? nullptr : edge;
+}
+
 // Lets relationship() find an edge under a guid that it has missed before.
 void Workspace::note_guid(const Edge& edge) {
   if (const auto found = edge_guid_entries_.find(edge.guid); found != edge_guid_entries_.end()) {
@@ -354,6 +374,14 @@ void Workspace::update_edge(const Edge& edge, const Edge& changed) {
 
 void Workspace::remove_edge(const Edge& edge) {
   static_cast<EdgeState&>(const_cast<Edge&>(edge)).removed = true;
+}
+
+std::vector<Workspace::EdgeChange> Workspace::changed_edges() const {
+  std::vector<EdgeChange> changes;
+  for (const EdgeState* edge : edges_) {
+    if (edge->differs()) changes.push_back({edge->stored, edge->removed ? nullptr : edge});
+  }
+  return changes;
 }
 
 std::vector<Workspace::EdgeChange> Workspace::changed_carriers() const {

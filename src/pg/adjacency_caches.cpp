@@ -59,7 +59,7 @@ void with_cached_adjacency(TableSession& session,
   // Positions that may be rolled back could be given again, to other changes.
   if (cache_size() > 0 && !IsolationIsSerializable() && !this_transaction().has_numbered) {
     taken = take_entry(session);
-    session.store().unless_cluttered(
+    session.tables().unless_cluttered(
         kMostUnseenRows, [&] { cached = taken.front().cache.as_shown_by(session.store()); });
   }
   std::optional<traversal::Adjacency> empty;

@@ -62,11 +62,13 @@ METAGRAPH_FUNCTION(retagged_entities) {
 }
 
 METAGRAPH_FUNCTION(admin_audit) {
-  with_session(call.tenant(), Purpose::Read, Level::Admin, [&](Session& session) {
-    const json::Value parameters = call.is_null(0) ? json::Value::object({}) : call.json(0);
-    call.set_result(formats::search_admin_audit(session, parameters, call.arena()));
-    notice_if_changes_dropped(session.store());
-  });
+  with_session(call.tenant(), Purpose::Read, catalog::Privileges{catalog::Privilege::Audits},
+               [&](Session& session) {
+                 const json::Value parameters =
+                     call.is_null(0) ? json::Value::object({}) : call.json(0);
+                 call.set_result(formats::search_admin_audit(session, parameters, call.arena()));
+                 notice_if_changes_dropped(session.store());
+               });
 }
 
 METAGRAPH_FUNCTION(admin_audit_details) {

@@ -24,8 +24,8 @@ using formats::EntityWriter;
 
 // Runs `change(session, omissions)`, and returns Atlas's mutation response.
 template <typename Change>
-void mutate(Call& call, Level level, Change change) {
-  with_session(call.tenant(), Purpose::Write, level, [&](Session& session) {
+void mutate(Call& call, Need need, Change change) {
+  with_session(call.tenant(), Purpose::Write, need, [&](Session& session) {
     Omissions omissions;
     const Mutations mutations = change(session, omissions);
     warn_of(omissions);
@@ -34,7 +34,7 @@ void mutate(Call& call, Level level, Change change) {
 }
 
 void upsert(Call& call, catalog::WhenMissing when_missing) {
-  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions& omissions) {
     return catalog::upsert(session, formats::read_document(call.json(0)),
                            {.when_missing = when_missing}, omissions, call.arena());
   });
@@ -89,14 +89,14 @@ METAGRAPH_FUNCTION(upsert_with_shells) {
 }
 
 METAGRAPH_FUNCTION(patch) {
-  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions& omissions) {
     return catalog::patch(session, call.guid(0), formats::read_patch(call.json(1)), omissions,
                           call.arena());
   });
 }
 
 METAGRAPH_FUNCTION(patch_at_version) {
-  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions& omissions) {
     catalog::Document patch = formats::read_patch(call.json(1));
     if (!call.is_null(2) && !patch.entities.empty()) {
       patch.entities.front().expected_version = call.bigint(2);
@@ -106,7 +106,7 @@ METAGRAPH_FUNCTION(patch_at_version) {
 }
 
 METAGRAPH_FUNCTION(set_attribute) {
-  mutate(call, Level::Write, [&](Session& session, Omissions& omissions) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions& omissions) {
     Arena& arena = call.arena();
     const graph::Record stored = catalog::read_record(session, call.guid(0), arena);
     const json::Value value =
@@ -125,20 +125,20 @@ METAGRAPH_FUNCTION(rename) {
 }
 
 METAGRAPH_FUNCTION(delete) {
-  mutate(call, Level::Write, [&](Session& session, Omissions&) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions&) {
     return catalog::delete_entities(session, call.guids(0), call.arena());
   });
 }
 
 METAGRAPH_FUNCTION(delete_at_version) {
-  mutate(call, Level::Write, [&](Session& session, Omissions&) {
+  mutate(call, catalog::kEditing, [&](Session& session, Omissions&) {
     return catalog::delete_entity(session, call.guid(0), call.optional(&Call::bigint, 1),
                                   call.arena());
   });
 }
 
 METAGRAPH_FUNCTION(purge) {
-  mutate(call, Level::Admin, [&](Session& session, Omissions&) {
+  mutate(call, catalog::Privileges{catalog::Privilege::Purge}, [&](Session& session, Omissions&) {
     return catalog::purge_entities(session, call.guids(0), call.arena());
   });
 }

@@ -16,7 +16,8 @@ class Export {
         guarded([] { return GetUserNameFromId(GetUserId(), false); }), tenant_,
         current_time() / 1000, call.bigint(1)};
     const json::Value request = call.is_null(0) ? json::Value() : call.json(0);
-    reading(tenant_, [&](catalog::Session& session) { writer_.emplace(session, request, origin); });
+    with_session(tenant_, Purpose::Read, catalog::Privileges{catalog::Privilege::Export},
+                 [&](catalog::Session& session) { writer_.emplace(session, request, origin); });
   }
 
   // nullptr after the last.

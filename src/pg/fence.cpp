@@ -1,5 +1,7 @@
 #include "metagraph/pg/fence.h"
 
+#include "metagraph/pg/versions.h"
+
 namespace metagraph::pg {
 namespace {
 
@@ -25,7 +27,7 @@ void WritersFence::try_to_be_alone() {
     // If an earlier call of the transaction holds it too, two such writers would deadlock.
     LOCKTAG tag;
     SET_LOCKTAG_RELATION(tag, MyDatabaseId, fence_);
-    return !LockHeldByMe(&tag, RowShareLock);
+    return !holds_lock(tag, RowShareLock);
   });
   alone_ = can_let_go_ && lock_within(fence_, ExclusiveLock, std::min(patience_, kLongestStall));
   guarded([&] { LockRelationOid(fence_, RowShareLock); });

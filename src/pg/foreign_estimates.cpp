@@ -1,5 +1,6 @@
 #include "metagraph/pg/foreign_estimates.h"
 
+#include "metagraph/catalog/screen.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -79,7 +80,8 @@ void measure(TableSession& session, Estimates& estimates) {
   estimates.rows = std::max(estimated_rows(directory), kLeastEntities);
   if (estimates.table.kind != RowKind::Entities) return;
   const types::Registry& types = session.types();
-  estimates.types = type_shares(directory, types.symbols());
+  // EXPLAIN would count what is hidden.
+  if (hiding_screen(session) == nullptr) estimates.types = type_shares(directory, types.symbols());
   if (estimates.table.type == nullptr) return;
   if (const types::Type* type = types.find(estimates.table.type))
     narrow_to(types, *type, estimates);

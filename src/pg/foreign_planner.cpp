@@ -4,6 +4,7 @@
 #include "metagraph/pg/foreign_estimates.h"
 #include "metagraph/pg/foreign_scan.h"
 #include "metagraph/pg/lists.h"
+#include "metagraph/pg/versions.h"
 
 namespace metagraph::pg {
 namespace {
@@ -47,8 +48,8 @@ Access cheapest_access(PlannerInfo* root, const RelOptInfo& rel, const List* cla
   for (RestrictInfo* clause : items<RestrictInfo>(clauses)) {
     const std::optional<Equality> equality = match_equality(root, rel, estimates.table, clause);
     if (!equality || !estimates.can_lead[equality->column - 1]) continue;
-    const int probes =
-        equality->is_array ? estimate_array_length(reinterpret_cast<Node*>(equality->value)) : 1;
+    const double probes =
+        equality->is_array ? estimated_length(root, reinterpret_cast<Node*>(equality->value)) : 1;
     const Selectivity share = clause_selectivity(root, reinterpret_cast<Node*>(clause),
                                                  static_cast<int>(rel.relid), JOIN_INNER, nullptr);
     const Access access{
@@ -77,9 +78,7 @@ void add_scan_path(PlannerInfo* root, RelOptInfo* rel, Relids outer) {
   const Cost startup = kSessionCost * cpu_tuple_cost + filtering.startup;
   const Cost total = startup + access.cost() * cpu_tuple_cost +
                      access.rows_read * filtering.per_tuple + rows * rel->reltarget->cost.per_tuple;
-  add_path(rel, &create_foreignscan_path(root, rel, nullptr, rows, startup, total, NIL, outer,
-                                         nullptr, NIL)
-                     ->path);
+  add_path(rel, &foreign_path(root, rel, rows, startup, total, outer)->path);
 }
 
 bool is_column(PlannerInfo* /*root*/, RelOptInfo* rel, EquivalenceClass* /*equals*/,

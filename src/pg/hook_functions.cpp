@@ -14,19 +14,20 @@ METAGRAPH_FUNCTION(apply_hook) {
   using Kind = catalog::HookMessage::Kind;
   const catalog::HookMessage message = formats::read_hook_message(call.json(0), call.arena());
   if (message.kind == Kind::ImportTypes) return import_types(call, message.types);
-  writing(call.tenant(), [&](TableSession& session) {
-    catalog::Omissions omissions;
-    catalog::Mutations mutations;
-    if (message.kind == Kind::Unhandled) {
-      warn(cat("ignored a message of type ", message.type, ", as Atlas does"),
-           "Define types with metagraph.create_types().");
-    } else {
-      session.act_for(message.user);
-      mutations = catalog::apply_hook(session, message, omissions, call.arena());
-    }
-    warn_of(omissions);
-    call.set_result(formats::EntityWriter(session, call.arena()).mutations(mutations));
-  });
+  with_session(call.tenant(), Purpose::Write, catalog::Privileges{catalog::Privilege::Notify},
+               [&](TableSession& session) {
+                 catalog::Omissions omissions;
+                 catalog::Mutations mutations;
+                 if (message.kind == Kind::Unhandled) {
+                   warn(cat("ignored a message of type ", message.type, ", as Atlas does"),
+                        "Define types with metagraph.create_types().");
+                 } else {
+                   session.act_for(message.user);
+                   mutations = catalog::apply_hook(session, message, omissions, call.arena());
+                 }
+                 warn_of(omissions);
+                 call.set_result(formats::EntityWriter(session, call.arena()).mutations(mutations));
+               });
 }
 
 METAGRAPH_FUNCTION(notifications) {

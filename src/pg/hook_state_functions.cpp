@@ -2,8 +2,10 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/session.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant.h"
 
@@ -64,6 +66,7 @@ class Tables {
  public:
   Tables(Call& call, Level level)
       : call_(call), tenant_(open_tenant(call.tenant(), level, AccessShareLock)) {
+    reading(call.tenant(), [](catalog::Session&) {});  // Refuses a newer format.
     if (level == Level::Read) reading_ = {guarded(GetActiveSnapshot), false};
   }
 
@@ -104,6 +107,15 @@ class Tables {
   Tenant tenant_;
   Reading reading_;
 };
+
+// A message that was never applied may name anything.
+void require_unscreened(const Call& call) {
+  reading(call.tenant(), [](catalog::Session& session) {
+    if (hiding_screen(session) == nullptr) return;
+    throw Error(Code::AccessDenied,
+                "permission denied: hook messages may name what a policy hides from this role");
+  });
+}
 
 Argument text_at(const Call& call, int number) { return {TEXTOID, call.datum(number)}; }
 
@@ -152,6 +164,7 @@ METAGRAPH_FUNCTION(keep_hook_piece) {
 }
 
 METAGRAPH_FUNCTION(hook_pieces) {
+  require_unscreened(call);
   Tables(call, Level::Read)
       .answer(
           "SELECT piece, record FROM {}.hook_pieces WHERE topic = $1 AND message_id = $2 ORDER BY "
@@ -194,10 +207,12 @@ METAGRAPH_FUNCTION(add_dead_letter) {
 }
 
 METAGRAPH_FUNCTION(list_dead_letters) {
+  require_unscreened(call);
   Tables(call, Level::Read).answer("SELECT * FROM {}.dead_letters ORDER BY id", 9, {});
 }
 
 METAGRAPH_FUNCTION(discard_dead_letter) {
+  require_unscreened(call);
   const auto keep_message = [&](const Datum* values, const bool* nulls) {
     if (nulls[0]) return;
     call.set_result(Made{SPI_datumTransfer(PointerGetDatum(DatumGetJsonbP(values[0])), false, -1)});

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/versions.h"
 
 namespace metagraph::pg {
 namespace {
@@ -37,7 +38,7 @@ class Cursor {
  public:
   Cursor(Relation table, Relation index)
       : row_(table_slot_create(table, nullptr)),
-        scan_(index_beginscan(table, index, GetActiveSnapshot(), kConditions, 0)) {
+        scan_(begin_index_scan(table, index, GetActiveSnapshot(), kConditions)) {
     scan_->xs_want_itup = true;
     ScanKeyInit(&in_key_[0], 1, BTEqualStrategyNumber, F_BYTEAEQ, 0);
     ScanKeyInit(&in_key_[1], 2, BTGreaterEqualStrategyNumber, F_BYTEAGE, 0);
@@ -189,7 +190,7 @@ class Navigator {
 template <typename Take>
 bool for_each_entry(Relation table, LOCKMODE mode, Queries queries, std::size_t& patience,
                     Take take) {
-  const Oid primary_key = RelationGetPrimaryKeyIndex(table);
+  const Oid primary_key = primary_key_of(table);
   if (primary_key == InvalidOid) return false;
   Relation index = index_open(primary_key, mode);
   const bool is_usable = is_store_key(index);

@@ -20,7 +20,10 @@ bool reports_errors(std::string_view on_error) {
 catalog::LoadReport load_query(Call& call, const catalog::LoadOptions& options,
                                QuerySource::Places places) {
   // Refuses before the query runs.
-  with_session(call.tenant(), Purpose::KeepBooks, Level::Write, [](catalog::Session&) {});
+  with_session(
+      call.tenant(), Purpose::KeepBooks,
+      options.keep_guids ? catalog::Privileges{catalog::Privilege::Import} : catalog::kEditing,
+      [](catalog::Session&) {});
   QuerySource source(call.tenant(), std::string(call.bytes(0)), places);
   catalog::Omissions omissions;
   catalog::LoadReport report = catalog::load(source, options, omissions);

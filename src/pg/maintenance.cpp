@@ -137,7 +137,7 @@ Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFen
     kcv::ShardMap map = session.shard_map();
     if (!result.paused && !map.is_moving()) begin_move(session, upkeep, map);
     if (!result.paused && map.is_moving()) {
-      const TableStore::Advance advance = session.store().advance(map, most_cells);
+      const TableStore::Advance advance = session.tables().advance(map, most_cells);
       result.cells_visited = advance.visited;
       result.cells_moved = advance.moved;
       upkeep.set(Upkeep::CellsVisited, upkeep[Upkeep::CellsVisited].value_or(0) + advance.visited);

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/words.h"
+#include "metagraph/pg/data_guard.h"
 #include "metagraph/pg/foreign_scan.h"
 #include "metagraph/pg/guard.h"
 #include "metagraph/pg/launcher.h"
@@ -17,14 +18,16 @@ PG_MODULE_MAGIC;
 
 void _PG_init();   // NOLINT(bugprone-reserved-identifier,readability-*)
 void _PG_init() {  // NOLINT(bugprone-reserved-identifier,readability-*)
-  metagraph::pg::define_settings();
+  // First, since it may fail, and the server then calls all this again.
   metagraph::pg::watch_transactions();
+  metagraph::pg::define_settings();
   metagraph::pg::offer_statistics();
   metagraph::set_checkpoint_handler(metagraph::pg::check_for_interrupts);
   metagraph::set_decomposer(metagraph::pg::decompose);
   if (process_shared_preload_libraries_in_progress) {
     metagraph::pg::reserve_board();
     metagraph::pg::register_launcher();
+    metagraph::pg::guard_data();
   }
 }
 }

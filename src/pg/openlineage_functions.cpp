@@ -11,13 +11,14 @@ namespace metagraph::pg {
 
 METAGRAPH_FUNCTION(openlineage) {
   const auto events = formats::read_openlineage_events(call.json(0), call.arena());
-  writing(call.tenant(), [&](TableSession& session) {
-    session.act_for(catalog::openlineage::kAuthor);
-    const auto [mutations, warnings] =
-        catalog::openlineage::apply_events(session, events, call.arena());
-    for (const std::string& warning : warnings) warn(warning);
-    call.set_result(formats::EntityWriter(session, call.arena()).mutations(mutations));
-  });
+  with_session(call.tenant(), Purpose::Write, catalog::Privileges{catalog::Privilege::Notify},
+               [&](TableSession& session) {
+                 session.act_for(catalog::openlineage::kAuthor);
+                 const auto [mutations, warnings] =
+                     catalog::openlineage::apply_events(session, events, call.arena());
+                 for (const std::string& warning : warnings) warn(warning);
+                 call.set_result(formats::EntityWriter(session, call.arena()).mutations(mutations));
+               });
 }
 
 METAGRAPH_FUNCTION(openlineage_run) {

@@ -74,7 +74,7 @@ void warn_of_untracked(const Tracked& tracked, const std::set<Oid>& relations) {
 
 METAGRAPH_FUNCTION(record_lineage) {
   const std::string tenant = call.tenant();
-  open_tenant(tenant, Level::Write, AccessShareLock);
+  with_session(tenant, Purpose::KeepBooks, catalog::kEditing, [](catalog::Session&) {});
   const std::string statement(call.bytes(0));
   const Tracked tracked = tracked_by(tenant);
   std::string document;

@@ -4,13 +4,17 @@
 #include <utility>
 
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/fence.h"
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
+#include "metagraph/pg/tenant_schema.h"
 #include "metagraph/pg/text_rules.h"
+#include "metagraph/pg/tracking_map.h"
 #include "metagraph/pg/worker_board.h"
 
 namespace metagraph::pg {
@@ -26,6 +30,8 @@ struct Cached {
   std::string types_version;
   std::shared_ptr<const types::Registry> types;
   std::optional<catalog::Grades> grades;
+  std::string policies_version;
+  Policies policies = std::make_shared<std::vector<catalog::Policy>>();
   bool has_read_orders = false;
 };
 
@@ -89,6 +95,7 @@ class TenantSession final : public TableSession {
   void refresh() override {
     take_snapshot(GetTransactionSnapshot);
     configure();
+    if (screen_) screen_->forget();
   }
 
   void act_for(std::string_view user) override {
@@ -96,8 +103,34 @@ class TenantSession final : public TableSession {
     if (label_.empty()) label_ = user;
   }
 
-  TableStore& store() override { return store_; }
-  catalog::Directory& directory() override { return directory_; }
+  TableStore& tables() override { return store_; }
+  kcv::Store& store() override { return shown_ ? shown_->store() : store_; }
+  catalog::Directory& directory() override { return shown_ ? shown_->directory() : directory_; }
+  catalog::Screen* screen() override { return screen_ ? &*screen_ : nullptr; }
+  Session& unscreened() override { return shown_ ? static_cast<Session&>(whole_) : *this; }
+
+  Policies policies() override {
+    if (cached_.policies_version != configuration_.policies_version) {
+      cached_.policies =
+          std::make_shared<std::vector<catalog::Policy>>(catalog::read_policies(store_));
+      cached_.policies_version = configuration_.policies_version;
+    }
+    return cached_.policies;
+  }
+
+  void apply_policies(Oid role, Purpose purpose) {
+    if (configuration_.policies_version.empty()) return;
+    const Level level = level_of(role, tenant_.names.tenant()).value_or(Level::Read);
+    if (level == Level::Admin) return;
+    applied_ = policies();
+    std::vector<const catalog::Policy*> own = on_metadata_for(applied_, role);
+    if (own.empty()) return;
+    screen_.emplace(whole_, guarded([&] { return GetUserNameFromId(role, false); }),
+                    catalog::Rules(level, std::move(own), matches_cached_pattern),
+                    configuration_.policies_version);
+    if (purpose == Purpose::Read || purpose == Purpose::KeepBooks)
+      shown_.emplace(whole_, &*screen_);
+  }
 
   const types::Registry& types() override {
     if (!cached_.types || cached_.types_version != configuration_.types_version) {
@@ -171,7 +204,28 @@ class TenantSession final : public TableSession {
     return id;
   }
 
+  void note_events(std::span<const graph::Event> events) override {
+    if (configuration_.policies_version.empty() || !has_data_guard(tenant_.names)) return;
+    const auto may_move_a_ban = [&](const graph::Event& event) {
+      return !event.is_about_entity() || (event.action != graph::Action::Linked &&
+                                          types().symbols().name(event.type).starts_with("pg_"));
+    };
+    if (std::ranges::any_of(events, may_move_a_ban)) announce_change();
+  }
+
  private:
+  class Whole final : public catalog::ForwardingSession {
+   public:
+    explicit Whole(TenantSession& session) : ForwardingSession(session), session_(session) {}
+
+    kcv::Store& store() override { return session_.store_; }
+    catalog::Directory& directory() override { return session_.directory_; }
+    Session& unscreened() override { return *this; }
+
+   private:
+    TenantSession& session_;
+  };
+
   catalog::Grades grades() {
     const types::Registry& present = types();
     if (!cached_.grades) cached_.grades = catalog::grades_in_use(present);
@@ -211,11 +265,58 @@ class TenantSession final : public TableSession {
   TableStore store_;
   TableDirectory directory_;
   catalog::Configuration configuration_;
+  Whole whole_{*this};
+  Policies applied_;
+  std::optional<catalog::Screen> screen_;
+  std::optional<catalog::ScreenedSession> shown_;
 };
+
+bool in_session = false;
+
+class SessionMark {
+ public:
+  SessionMark() = default;
+  SessionMark(const SessionMark&) = delete;
+  SessionMark& operator=(const SessionMark&) = delete;
+  ~SessionMark() { in_session = before_; }
+
+ private:
+  bool before_ = std::exchange(in_session, true);
+};
+
+bool is_granted_any(catalog::Session& session, catalog::Privileges privileges) {
+  return session.screen() != nullptr && session.screen()->rules().may_ever(privileges);
+}
+
+// Asked beforehand, so that a mere reader cannot take the locks of a writer.
+bool is_lifted_by_policy(const std::string& tenant, const Need& need) {
+  if (need.privileges.empty() || has_level(GetUserId(), tenant, need.level) ||
+      !has_level(GetUserId(), tenant, Level::Read)) {
+    return false;
+  }
+  bool is_lifted = false;
+  reading(tenant,
+          [&](catalog::Session& session) { is_lifted = is_granted_any(session, need.privileges); });
+  return is_lifted;
+}
+
+void require_tenant_privileges(catalog::Session& session, catalog::Privileges privileges) {
+  if (session.screen() == nullptr) return;
+  for (const catalog::Privilege each : privileges.members()) {
+    if (info_of(each).held_on == catalog::HeldOn::Tenant) session.screen()->require({each});
+  }
+}
 
 }  // namespace
 
-void with_session(const std::string& tenant, Purpose purpose, std::optional<Level> level,
+Need::Need(catalog::Privileges any_of) : level(Level::Admin), privileges(any_of) {
+  for (const catalog::Privilege each : any_of.members())
+    level = std::min(level, info_of(each).level);
+}
+
+bool is_in_session() { return in_session; }
+
+void with_session(const std::string& tenant, Purpose purpose, std::optional<Need> need,
                   const SessionWork& work) {
   const char* user = guarded([&] {
     if (purpose == Purpose::Read) return "";
@@ -225,11 +326,22 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Leve
   const LOCKMODE mode = purpose == Purpose::Write         ? RowShareLock
                         : purpose == Purpose::ChangeTypes ? ExclusiveLock
                                                           : AccessShareLock;
-  const Tenant opened = open_tenant(tenant, level, mode);
+  const Oid caller = GetUserId();
+  const bool is_lifted = need && is_lifted_by_policy(tenant, *need);
+  const Tenant opened = open_tenant(
+      tenant, need ? std::optional(is_lifted ? Level::Read : need->level) : std::nullopt, mode);
+  const SessionMark mark;
   as_role(opened.owner, [&] {
     WritersFence fence(opened.fence);
     for (bool done = false; !done;) {
       TenantSession session(opened, purpose, user, purpose == Purpose::Write ? &fence : nullptr);
+      if (need) {
+        session.apply_policies(caller, purpose);
+        if (is_lifted && !is_granted_any(session, need->privileges)) {
+          throw_lacks_level(caller, tenant, need->level);
+        }
+        require_tenant_privileges(session, need->privileges);
+      }
       try {
         work(session);
         done = true;

@@ -96,8 +96,9 @@ void mutate(Call& call, std::span<const kcv::Address> written, std::span<const B
       if (!session.still_holds(nothing)) return false;
       const kcv::ChangeId change = session.next_change();
       session.store().mutate(store_of(call), mutation, change);
-      graph::log_change(session.store(), change,
-                        {session.byline(), graph::Origin::Raw, {{graph::Action::CellsWritten}}});
+      const graph::Event event{graph::Action::CellsWritten};
+      session.note_events({&event, 1});
+      graph::log_change(session.store(), change, {session.byline(), graph::Origin::Raw, {event}});
       call.set_result(change);
       return true;
     });

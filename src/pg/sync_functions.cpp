@@ -28,7 +28,7 @@ METAGRAPH_FUNCTION(sync) {
   const catalog::SyncOptions options = catalog::sync_options(
       call.bytes(1), call.optional(&Call::bytes, 2), DatumGetFloat8(call.datum(3)));
   Oid schema = InvalidOid;
-  with_session(call.tenant(), Purpose::KeepBooks, Level::Write,
+  with_session(call.tenant(), Purpose::KeepBooks, catalog::kEditing,
                [&](TableSession& session) { schema = session.tenant().schema; });
   lock_source(schema, options.scope.source);
   QuerySource source(call.tenant(), query, QuerySource::Places::Refused);

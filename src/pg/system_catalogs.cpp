@@ -159,6 +159,21 @@ std::set<Oid> relations_using(const DatabaseObject& object) {
   return relations;
 }
 
+std::set<Oid> ancestors_of(Oid relation) {
+  std::set<Oid> ancestors;
+  for (std::vector waiting{relation}; !waiting.empty();) {
+    const std::array child{waiting.back()};
+    waiting.pop_back();
+    scan<FormData_pg_inherits>(InheritsRelationId, InheritsRelidSeqnoIndexId,
+                               Anum_pg_inherits_inhrelid, child, [&](const auto& row) {
+                                 if (ancestors.insert(row.inhparent).second) {
+                                   waiting.push_back(row.inhparent);
+                                 }
+                               });
+  }
+  return ancestors;
+}
+
 Oid find_schema(const std::string& name) {
   return guarded([&] { return get_namespace_oid(name.c_str(), true); });
 }

@@ -14,15 +14,14 @@ constexpr std::string_view kSchemaPrefix = "metagraph_";
 constexpr std::size_t kLongestName = NAMEDATALEN - 1 - kSchemaPrefix.size();
 
 struct LevelInfo {
-  std::string_view name;
   std::string_view privileges;
   AclMode needed;
 };
 
 // Not UPDATE or DELETE for administrators, since pg_write_all_data has those.
-constexpr std::array<LevelInfo, 3> kLevels{{{"read", "SELECT", ACL_SELECT},
-                                            {"write", "SELECT, INSERT", ACL_INSERT},
-                                            {"admin", "SELECT, INSERT, TRUNCATE", ACL_TRUNCATE}}};
+constexpr std::array<LevelInfo, 3> kLevels{{{"SELECT", ACL_SELECT},
+                                            {"SELECT, INSERT", ACL_INSERT},
+                                            {"SELECT, INSERT, TRUNCATE", ACL_TRUNCATE}}};
 
 // Every statement probes an index for each row of its arguments. That is right for a table of any
 // size, but a plan that is made while the table is small and then kept might not do it.
@@ -57,22 +56,20 @@ Oid require_table(const TenantNames& names, const char* table) {
   return found;
 }
 
-void check_level(const std::string& tenant, Level level) {
-  const Oid role = GetUserId();
-  if (has_level(role, tenant, level)) return;
+}  // namespace
+
+void throw_lacks_level(Oid role, const std::string& tenant, Level level) {
   const char* role_name = guarded([&] { return GetUserNameFromId(role, false); });
   throw Error(Code::AccessDenied,
               cat("permission denied for tenant ", in_quotes(tenant), ": this needs the level ",
-                  in_quotes(info_of(level).name)),
+                  in_quotes(name_of(level))),
               cat("An administrator can run SELECT metagraph.grant_tenant(", literal(tenant), ", ",
-                  literal(role_name), ", ", literal(info_of(level).name), ");"));
+                  literal(role_name), ", ", literal(name_of(level)), ");"));
 }
-
-}  // namespace
 
 Level parse_level(std::string_view name) {
   for (const Level level : {Level::Read, Level::Write, Level::Admin}) {
-    if (equal_ignoring_case(name, info_of(level).name)) return level;
+    if (equal_ignoring_case(name, name_of(level))) return level;
   }
   throw Error(Code::BadRequest, cat(in_quotes(name), " is not a level"),
               "The levels are read, write and admin.");
@@ -148,6 +145,13 @@ bool has_level(Oid role, const std::string& tenant, Level level) {
          ACLCHECK_OK;
 }
 
+std::optional<Level> level_of(Oid role, const std::string& tenant) {
+  for (const Level level : {Level::Admin, Level::Write, Level::Read}) {
+    if (has_level(role, tenant, level)) return level;
+  }
+  return std::nullopt;
+}
+
 Oid Tenant::relation(const std::string& name) const {
   const Oid found = guarded([&] { return get_relname_relid(name.c_str(), schema); });
   if (found == InvalidOid) throw_damaged(cat(names.table(name), " is missing"));
@@ -160,7 +164,8 @@ Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE
   // It may be dropped, and even made again, while this waits for the lock.
   for (Oid fence = InvalidOid; (fence = require_table(tenant.names, "fence")) != tenant.fence;
        tenant.fence = fence) {
-    if (level) check_level(name, *level);
+    if (level && !has_level(GetUserId(), name, *level))
+      throw_lacks_level(GetUserId(), name, *level);
     guarded([&] { LockRelationOid(fence, fence_mode); });
   }
   tenant.schema = guarded([&] { return get_rel_namespace(tenant.fence); });

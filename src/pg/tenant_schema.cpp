@@ -112,6 +112,15 @@ std::vector<std::string> revocations_of_strays(const TenantNames& names) {
   return generate(kRevocations, names);
 }
 
+bool has_data_guard(const TenantNames& names) { return has_table(names, "data_guard"); }
+
+void set_data_guard(const TenantNames& names, bool is_guarded) {
+  if (is_guarded == has_data_guard(names)) return;
+  const std::string table = names.table("data_guard");
+  run_sql(is_guarded ? cat("CREATE TABLE ", table, " ()") : cat("DROP TABLE ", table));
+  run_all(revocations_of_strays(names));
+}
+
 void create_missing_shards(const TenantNames& names, int shards) {
   for (const kcv::StoreId store : {kcv::StoreId::Edges, kcv::StoreId::Index}) {
     for (int shard = 0; shard < shards; ++shard) {

@@ -187,4 +187,16 @@ bool matches_pattern(std::string_view pattern, std::string_view text) {
   reject_pattern(pattern, problem.data());
 }
 
+bool matches_cached_pattern(std::string_view pattern, std::string_view text) {
+  const std::string translated = PatternTranslator(pattern).run();
+  return guarded([&] {
+    auto* expression = cstring_to_text(translated.c_str());
+    const bool matches = RE_compile_and_execute(expression, const_cast<char*>(text.data()),
+                                                static_cast<int>(text.size()), REG_ADVANCED,
+                                                DEFAULT_COLLATION_OID, 0, nullptr);
+    pfree(expression);
+    return matches;
+  });
+}
+
 }  // namespace metagraph::pg

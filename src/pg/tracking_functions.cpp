@@ -5,11 +5,11 @@
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/formats/bundled_models.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/lists.h"
 #include "metagraph/pg/named_entities.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/transaction.h"
+#include "metagraph/pg/versions.h"
 
 namespace metagraph::pg {
 namespace {
@@ -17,11 +17,7 @@ namespace {
 using catalog::Session;
 
 bool owns_schema(Oid schema) {
-#if PG_VERSION_NUM < 160000
-  return guarded([&] { return pg_namespace_ownercheck(schema, GetUserId()); });
-#else
-  return guarded([&] { return object_ownercheck(NamespaceRelationId, schema, GetUserId()); });
-#endif
+  return guarded([&] { return owns(NamespaceRelationId, schema); });
 }
 
 // Returns its name as the server has it, which may be shorter.
@@ -149,20 +145,11 @@ METAGRAPH_FUNCTION(ref_relation) {
 METAGRAPH_FUNCTION(tracked_object) {
   if (call.is_null(0)) return;
   open_tenant(call.tenant(), Level::Read, AccessShareLock);
-  const Tracked tracked = tracked_by(call.tenant());
-  std::string text(call.bytes(0));
-  List* parts = NIL;
-  if (!guarded([&] { return SplitIdentifierString(text.data(), '.', &parts); })) return;
-  const auto part = items<char>(parts);
-  if (part.size() < 3 || part.size() > 4) return;
-  const Oid relation =
-      guarded([&] { return get_relname_relid(part[2], get_namespace_oid(part[1], true)); });
-  const int column = part.size() == 4 ? guarded([&] { return get_attnum(relation, part[3]); }) : 0;
-  const std::optional<ObjectName> name =
-      tracked.name_of(DatabaseObject::relation(relation, column));
-  if (!name || name->qualified(tracked.database) != call.bytes(0)) return;
-  call.add_row({Made{ObjectIdGetDatum(relation)},
-                column != 0 ? Field(std::string_view(name->part)) : Field()});
+  const auto object = tracked_by(call.tenant()).object_called(call.bytes(0));
+  if (!object) return;
+  const std::string column = name_of(*object).value().part;
+  call.add_row({Made{ObjectIdGetDatum(object->id)},
+                object->column != 0 ? Field(std::string_view(column)) : Field()});
 }
 
 }  // namespace metagraph::pg

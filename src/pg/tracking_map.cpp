@@ -5,6 +5,7 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
+#include "metagraph/pg/lists.h"
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
@@ -17,6 +18,7 @@ constexpr uint16 kBacklogPart = 2;
 std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments) {
   std::uint64_t count = 0;
   as_role(extension_owner(), [&] { count = run_on_latest(sql, arguments); });
+  announce_change();
   return count;
 }
 
@@ -42,9 +44,32 @@ void settle_triggers() {
   }
 }
 
-std::vector<Tracked> read_map(Snapshot snapshot) {
+Oid own_table(const char* name) {
+  return guarded([&] { return get_relname_relid(name, get_namespace_oid("metagraph", false)); });
+}
+
+// It has no rows if it is dropped while this waits for it.
+void scan_table(Oid id, Snapshot snapshot, const RowHandler& on_row) {
+  guarded([&] {
+    Relation table = try_relation_open(id, AccessShareLock);
+    if (table == nullptr) return;
+    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, snapshot, 0, nullptr);
+    std::array<Datum, 3> values{};
+    std::array<bool, 3> nulls{};
+    while (HeapTuple row = systable_getnext(rows)) {
+      for (int i = 0; i < std::ssize(values); ++i) {
+        values[i] = heap_getattr(row, i + 1, RelationGetDescr(table), &nulls[i]);
+      }
+      on_row(values.data(), nulls.data());
+    }
+    systable_endscan(rows);
+    relation_close(table, AccessShareLock);
+  });
+}
+
+std::vector<Tracked> read_map(Oid map, Snapshot snapshot) {
   std::vector<Tracked> all;
-  scan_own_table("tracking_map", snapshot, [&](const Datum* values, const bool*) {
+  scan_table(map, snapshot, [&](const Datum* values, const bool*) {
     const std::string_view tenant = bytes_of(values[0]);
     const std::string_view schema = bytes_of(values[1]);
     const std::string_view database = bytes_of(values[2]);
@@ -72,26 +97,31 @@ std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arg
 }
 
 void scan_own_table(const char* name, Snapshot snapshot, const RowHandler& on_row) {
-  guarded([&] {
-    Relation table =
-        table_open(get_relname_relid(name, get_namespace_oid("metagraph", false)), AccessShareLock);
-    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, snapshot, 0, nullptr);
-    std::array<Datum, 3> values{};
-    std::array<bool, 3> nulls{};
-    while (HeapTuple row = systable_getnext(rows)) {
-      for (int i = 0; i < std::ssize(values); ++i) {
-        values[i] = heap_getattr(row, i + 1, RelationGetDescr(table), &nulls[i]);
-      }
-      on_row(values.data(), nulls.data());
-    }
-    systable_endscan(rows);
-    table_close(table, AccessShareLock);
-  });
+  scan_table(own_table(name), snapshot, on_row);
 }
 
 std::optional<ObjectName> Tracked::name_of(const DatabaseObject& object) const {
   std::optional<ObjectName> name = pg::name_of(object);
   return name && covers(*name) ? name : std::nullopt;
+}
+
+std::optional<DatabaseObject> Tracked::object_called(std::string_view qualified_name) const {
+  std::string text(qualified_name);
+  List* parts = NIL;
+  if (!guarded([&] { return SplitIdentifierString(text.data(), '.', &parts); })) return {};
+  const auto part = items<char>(parts);
+  if (part.size() < 3 || part.size() > 4) return {};
+  const Oid relation =
+      guarded([&] { return get_relname_relid(part[2], get_namespace_oid(part[1], true)); });
+  const int column = part.size() == 4 ? guarded([&] { return get_attnum(relation, part[3]); }) : 0;
+  const auto object = DatabaseObject::relation(relation, column);
+  const std::optional<ObjectName> name = name_of(object);
+  return name && name->qualified(database) == qualified_name ? std::optional(object) : std::nullopt;
+}
+
+void announce_change() {
+  const Oid map = own_table("tracking_map");
+  guarded([&] { CacheInvalidateRelcacheByRelid(map); });
 }
 
 ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object) {
@@ -109,12 +139,14 @@ ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object)
               "An administrator can track it with metagraph.track_schema().");
 }
 
-std::vector<Tracked> all_tracked() { return read_map(nullptr); }
+std::vector<Tracked> all_tracked() { return all_tracked_in(own_table("tracking_map")); }
+
+std::vector<Tracked> all_tracked_in(Oid map) { return read_map(map, nullptr); }
 
 std::vector<Tracked> all_tracked_soon() {
   SnapshotData uncommitted_too{};
   InitDirtySnapshot(uncommitted_too);
-  return read_map(&uncommitted_too);
+  return read_map(own_table("tracking_map"), &uncommitted_too);
 }
 
 Tracked tracked_by(const std::string& tenant) {

@@ -31,7 +31,7 @@ TransactionNotes& this_transaction() {
 }
 
 void watch_transactions() {
-  this_transaction();  // So that the callback never allocates.
+  at_border([] { this_transaction(); });  // So that the callback never allocates.
   RegisterXactCallback(on_transaction_event, nullptr);
 }
 

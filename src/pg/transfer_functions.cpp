@@ -11,6 +11,8 @@
 namespace metagraph::pg {
 namespace {
 
+using catalog::Privilege;
+using catalog::Privileges;
 using catalog::Session;
 using formats::object_in;
 
@@ -57,7 +59,8 @@ METAGRAPH_FUNCTION(record_transfer) {
   if (const auto started = formats::integer_in(result, "timeStamp")) {
     entry.add("started", json::integer(*started, arena));
   }
-  with_session(call.tenant(), Purpose::KeepBooks, is_export ? Level::Read : Level::Write,
+  with_session(call.tenant(), Purpose::KeepBooks,
+               Privileges{is_export ? Privilege::Export : Privilege::Import},
                [&](Session& session) {
                  catalog::record_transfer(session, json::dump_in_order(entry.value()));
                });
@@ -65,7 +68,7 @@ METAGRAPH_FUNCTION(record_transfer) {
 
 METAGRAPH_FUNCTION(transfers) {
   const std::string tenant = call.tenant();
-  with_session(tenant, Purpose::Read, Level::Admin, [&](Session& session) {
+  with_session(tenant, Purpose::Read, Privileges{Privilege::Audits}, [&](Session& session) {
     for (const catalog::Transfer& transfer : catalog::list_transfers(session, call.arena())) {
       Arena scratch;
       const json::Value entry = json::parse(transfer.entry, scratch);

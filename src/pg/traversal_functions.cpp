@@ -2,6 +2,8 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/lineage_json.h"
 #include "metagraph/formats/lineage_on_demand_json.h"
@@ -18,6 +20,7 @@
 namespace metagraph::pg {
 namespace {
 
+using catalog::Hidden;
 using catalog::Session;
 using formats::RenderFormat;
 using graph::Direction;
@@ -45,13 +48,26 @@ Field type_name(const types::Type* type) {
   return type != nullptr ? Field(std::string_view(type->name())) : Field();
 }
 
+void tracing(const Call& call, const std::function<void(Session&)>& work) {
+  reading(call.tenant(), [&](Session& session) {
+    catalog::ScreenedSession shown(session, Hidden::Anonymous);
+    work(shown);
+  });
+}
+
 using Walking = std::function<void(Session&, Adjacency&, std::span<const Record> starts)>;
 
 // The starts are read first, so that an unknown guid does not cost the connection its cache.
 void walking(Call& call, std::span<const Guid> guids, const Walking& work) {
   reading(call.tenant(), [&](TableSession& session) {
     const std::span<const Record> starts = traversal::read_starts(session, guids, call.arena());
-    with_cached_adjacency(session, [&](Adjacency& adjacency) { work(session, adjacency, starts); });
+    if (hiding_screen(session) == nullptr) {
+      return with_cached_adjacency(session,
+                                   [&](Adjacency& cached) { work(session, cached, starts); });
+    }
+    catalog::ScreenedSession shown(session, Hidden::Anonymous);
+    Adjacency uncached;  // The cache serves every role of the connection.
+    work(shown, uncached, starts);
   });
 }
 
@@ -70,10 +86,13 @@ void reach(Call& call, Flow flow) {
   };
   const bool include_deleted = call.boolean(2);
   if (!include_deleted && call.is_null(3)) return walking(call, call.guids(0), add_rows);
-  reading_as_of(call, 3, [&](Session& session) {
-    Adjacency uncached(Adjacency::DeletedEdges{include_deleted});
-    add_rows(session, uncached, traversal::read_starts(session, call.guids(0), call.arena()));
-  });
+  reading_as_of(
+      call, 3,
+      [&](Session& session) {
+        Adjacency uncached(Adjacency::DeletedEdges{include_deleted});
+        add_rows(session, uncached, traversal::read_starts(session, call.guids(0), call.arena()));
+      },
+      Hidden::Anonymous);
 }
 
 void reach_guids(Call& call, Flow flow) {
@@ -109,7 +128,7 @@ METAGRAPH_FUNCTION(lineage) {
   if (call.is_null(0)) return;
   const traversal::LineageDirection direction = formats::read_lineage_direction(call.bytes(1));
   const std::int32_t depth = call.is_null(2) ? 0 : call.integer(2);
-  reading(call.tenant(), [&](Session& session) {
+  tracing(call, [&](Session& session) {
     const traversal::Lineage lineage =
         traversal::read_lineage(session, call.guid(0), direction, depth, call.arena());
     call.set_result(formats::write_lineage(lineage, session, call.arena()));
@@ -118,7 +137,7 @@ METAGRAPH_FUNCTION(lineage) {
 
 METAGRAPH_FUNCTION(lineage_on_demand) {
   if (call.is_null(0)) return;
-  reading(call.tenant(), [&](Session& session) {
+  tracing(call, [&](Session& session) {
     const json::Value constraints = call.is_null(1) ? json::Value() : call.json(1);
     call.set_result(formats::lineage_on_demand(session, call.guid(0), constraints, call.arena()));
   });

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/formats/bundled_models.h"
 #include "metagraph/formats/model_files.h"
@@ -14,13 +15,16 @@
 namespace metagraph::pg {
 namespace {
 
+using catalog::Privilege;
 using catalog::Session;
 using types::Change;
 using types::Registry;
 using types::TypeDefs;
 
 void changing_types(Call& call, const SessionWork& work) {
-  with_session(call.tenant(), Purpose::ChangeTypes, Level::Admin, work);
+  const catalog::Privileges any{Privilege::TypeCreate, Privilege::TypeUpdate,
+                                Privilege::TypeDelete};
+  with_session(call.tenant(), Purpose::ChangeTypes, any, work);
 }
 
 TypeDefs definitions_in(json::Value document) {
@@ -57,7 +61,7 @@ void define(Call& call, Change (*make)(const Registry&, TypeDefs, const types::A
     for (const types::Problem& problem : change.problems) warn(problem.message, problem.hint);
     std::vector<const types::Type*> stored;
     for (const types::TypeDef& def : requested) stored.push_back(type_of(def, *change.registry));
-    call.set_result(types::write_definitions(stored, call.arena()));
+    call.set_result(types::write_definitions(catalog::shown_among(session, stored), call.arena()));
   });
 }
 
@@ -89,10 +93,17 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
+void answer_with(Call& call, Session& session, const types::Type& type) {
+  require_privilege(session, catalog::Use::of_type(Privilege::TypeRead, type));
+  call.set_result(types::write_definition(type, call.arena()));
+}
+
 void write_filtered(Call& call, decltype(&types::write_definitions) write) {
   reading(call.tenant(), [&](Session& session) {
     const json::Value filter = call.is_null(0) ? json::Value() : call.json(0);
-    call.set_result(write(formats::filter_types(session.types(), filter), call.arena()));
+    call.set_result(
+        write(catalog::shown_among(session, formats::filter_types(session.types(), filter)),
+              call.arena()));
   });
 }
 
@@ -170,7 +181,7 @@ METAGRAPH_FUNCTION(load_model) {
 METAGRAPH_FUNCTION(get_type) {
   if (call.is_null(0)) return;
   reading(call.tenant(), [&](Session& session) {
-    call.set_result(types::write_definition(session.types().require(call.bytes(0)), call.arena()));
+    answer_with(call, session, session.types().require(call.bytes(0)));
   });
 }
 
@@ -179,7 +190,7 @@ METAGRAPH_FUNCTION(get_definition) {
     const types::Type& type =
         formats::pick_type(session.types(), call.optional(&Call::bytes, 0),
                            call.optional(&Call::guid, 1), call.optional(&Call::bytes, 2));
-    call.set_result(types::write_definition(type, call.arena()));
+    answer_with(call, session, type);
   });
 }
 
@@ -190,6 +201,7 @@ METAGRAPH_FUNCTION(get_type_headers) { write_filtered(call, formats::write_type_
 METAGRAPH_FUNCTION(list_types) {
   reading(call.tenant(), [&](Session& session) {
     for (const types::Type& type : session.types().all()) {
+      if (!shows(session, type)) continue;
       const types::TypeDef& def = type.def;
       const std::vector<std::string_view> parents(def.super_types.begin(), def.super_types.end());
       Arena arena;

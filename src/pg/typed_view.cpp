@@ -5,6 +5,7 @@
 #include "metagraph/pg/lists.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant.h"
+#include "metagraph/pg/versions.h"
 
 namespace metagraph::pg {
 namespace {
@@ -86,9 +87,9 @@ ViewName table_name_for(const ViewName& view) {
   const char* name = view.name.c_str();
   const ViewName usual{view.schema,
                        guarded([&] { return makeObjectName(name, nullptr, kTableSuffix); })};
-  if (const Oid left = id_of(usual);
-      is_typed_table(left) && guarded([&] { return pg_class_ownercheck(left, GetUserId()); }) &&
-      ask_catalog(kDependents, left) == 0) {
+  if (const Oid left = id_of(usual); is_typed_table(left) &&
+                                     guarded([&] { return owns(RelationRelationId, left); }) &&
+                                     ask_catalog(kDependents, left) == 0) {
     run_sql(cat("DROP FOREIGN TABLE ", usual.sql()));
   }
   // The shortened name could be the view's own.

@@ -19,7 +19,7 @@ void verify_shard(TableSession& session, StoreId store, int shard, const FaultVi
   for (bool more = true; more;) {
     Arena arena;
     const std::vector<TableStore::Placed> cells =
-        session.store().scan(store, shard, from.address(), kCellsPerScan, arena);
+        session.tables().scan(store, shard, from.address(), kCellsPerScan, arena);
     for (const TableStore::Placed& cell : cells) {
       const int home = session.shard_map().shard_of(store, cell.at);
       if (home == shard) continue;

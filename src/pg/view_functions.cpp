@@ -3,6 +3,7 @@
 #include <set>
 
 #include "metagraph/base/text.h"
+#include "metagraph/catalog/screen.h"
 #include "metagraph/formats/column_names.h"
 #include "metagraph/pg/attribute_columns.h"
 #include "metagraph/pg/session.h"
@@ -95,9 +96,10 @@ std::vector<ViewColumn> missing_columns(const ViewSubject& subject, const Chosen
                                         const TypedView* view) {
   std::vector<ViewColumn> columns;
   reading(subject.tenant, [&](catalog::Session& session) {
-    columns = missing_columns(
-        session.types().require(subject.type, types::Category::Entity, Code::UnknownEntityType),
-        chosen, view);
+    const types::Type& type =
+        session.types().require(subject.type, types::Category::Entity, Code::UnknownEntityType);
+    require_privilege(session, catalog::Use::of_type(catalog::Privilege::TypeRead, type));
+    columns = missing_columns(type, chosen, view);
   });
   return columns;
 }

@@ -159,7 +159,7 @@ class Parser {
   }
 
   Part operand() {
-    if (++depth_ > kMaxNesting) {
+    if (depth_++ > kMaxNesting) {
       throw Error(Code::SearchTooLong,
                   cat("the search text is nested more than ", kMaxNesting, " levels deep"));
     }

@@ -5,9 +5,9 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/orientation.h"
 #include "metagraph/graph/reader.h"
 #include "metagraph/traversal/digraph.h"
-#include "metagraph/traversal/orientation.h"
 #include "metagraph/types/names.h"
 
 namespace metagraph::traversal {
@@ -66,8 +66,9 @@ class NeighbourReader {
     checkpoint();
     // A vertex lists an edge to itself once in each direction.
     if (edge.from == edge.to && !loops_.insert(edge.guid).second) return;
-    const types::Type* relationship = relationship_of(types_, edge);
-    found_.push_back({&edge, attribute, relationship, oriented(relationship, edge.label, stored)});
+    const types::Type* relationship = catalog::relationship_of(types_, edge);
+    found_.push_back(
+        {&edge, attribute, relationship, catalog::oriented(relationship, edge.label, stored)});
     far_ends_.push_back(edge.far(stored));
   }
 

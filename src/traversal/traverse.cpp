@@ -5,8 +5,8 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/entity_reader.h"
+#include "metagraph/catalog/orientation.h"
 #include "metagraph/graph/reader.h"
-#include "metagraph/traversal/orientation.h"
 
 namespace metagraph::traversal {
 namespace {
@@ -43,7 +43,8 @@ class Traverser {
 
   bool leads_the_right_way(const types::Type* relationship, graph::Symbol label,
                            Direction stored) const {
-    return !options_.direction || oriented(relationship, label, stored) == options_.direction ||
+    return !options_.direction ||
+           catalog::oriented(relationship, label, stored) == options_.direction ||
            (relationship != nullptr && relationship->end_links[0].symmetric);
   }
 
@@ -103,7 +104,7 @@ class Traverser {
   // The far end, unless the options rule the edge out.
   std::optional<Number> follow(Number near, const Edge& edge) {
     checkpoint();
-    const types::Type* relationship = relationship_of(session_.types(), edge);
+    const types::Type* relationship = catalog::relationship_of(session_.types(), edge);
     const Direction stored = edge.from == met_[near].record->id ? Direction::Out : Direction::In;
     const auto& wanted = options_.relationship_types;  // Several types may share a label.
     if (!leads_the_right_way(relationship, edge.label, stored) ||

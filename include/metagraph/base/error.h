@@ -119,6 +119,7 @@ namespace metagraph {
   X(NotATypedView,               "400-00-029", "42809", 400) \
   X(NotTrackable,                "400-00-029", "42809", 400) \
   X(InvalidEvent,                "400-00-029", "22023", 400) \
+  X(NotPreloaded,                "400-00-029", "55000", 400) \
   X(ModelMissing,                "400-00-029", "55000", 400) \
   X(NotRevertible,               "400-00-029", "55000", 400) \
   X(VersionConflict,             "409-00-003", "55000", 409) \
@@ -130,6 +131,7 @@ namespace metagraph {
   X(NoTags,                      "404-00-003", "P0002", 404) \
   X(TenantNotFound,              "404-00-004", "42704", 404) \
   X(SubscriptionNotFound,        "404-00-004", "42704", 404) \
+  X(PolicyNotFound,              "404-00-004", "42704", 404) \
   X(ChangeNotFound,              "404-00-004", "P0002", 404) \
   X(NotTracked,                  "404-00-004", "42704", 404) \
   X(EntityNotFound,              "404-00-005", "P0002", 404) \
@@ -148,6 +150,7 @@ namespace metagraph {
   X(EntityExists,                "409-00-003", "23505", 409) \
   X(TenantExists,                "409-00-003", "42710", 409) \
   X(SubscriptionExists,          "409-00-003", "42710", 409) \
+  X(PolicyExists,                "409-00-003", "42710", 409) \
   X(RelationshipExists,          "409-00-004", "23505", 409) \
   X(TypeHasRelationships,        "409-00-005", "2BP01", 409) \
   X(SavedSearchExists,           "409-00-006", "23505", 409) \
@@ -199,7 +202,8 @@ class Error : public std::exception {
 
 /// Whether `error` is no fault of the document at hand, so that passing over that would not help.
 inline bool ends_the_call(const Error& error) {
-  return error.code() == Code::MemoryExceeded || describe(error.code()).http_status >= 500;
+  return error.code() == Code::MemoryExceeded || error.code() == Code::AccessDenied ||
+         describe(error.code()).http_status >= 500;
 }
 
 }  // namespace metagraph

@@ -10,10 +10,13 @@ namespace metagraph::catalog {
 
 /// Its value is new after every change of types, and is never used twice, so it can key a cache.
 constexpr kcv::Address kTypesVersionAddress{"configuration", "types"};
+/// The same for policies. It is absent while there are none.
+constexpr kcv::Address kPoliciesVersionAddress{"configuration", "policies"};
 
 struct Configuration {
   kcv::ShardMap shards;
   std::string types_version;
+  std::string policies_version;
 
   bool operator==(const Configuration&) const = default;
 };

@@ -22,8 +22,8 @@ struct Entry {
 /// Returns whether the entry counts towards the limit.
 using EntryVisitor = std::function<bool(const Entry&)>;
 
-/// Visits the events after a position until `limit` of them count, and returns the position of
-/// the last one visited. Throws Code::HistoryDropped if retention has dropped the next.
+/// Visits the shown events after a position until `limit` of them count, and returns the position
+/// of the last one visited. Throws Code::HistoryDropped if retention has dropped the next.
 graph::Position read_feed(Session& session, graph::Position after, std::int64_t limit,
                           const EntryVisitor& visit);
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "metagraph/catalog/screened_store.h"
 #include "metagraph/catalog/session.h"
 #include "metagraph/graph/numbering.h"
 
@@ -12,7 +13,8 @@ namespace metagraph::catalog {
 /// Runs `read` in a session that shows the vertices, edges and types as they were at the end of
 /// the last numbering batch at or before `time`. It has no indexes and no directory, and cannot
 /// write. Throws Code::HistoryDropped if retention has passed `time`.
-void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read);
+void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read,
+           Hidden hidden = Hidden::Absent);
 
 /// Shows a tenant, in sessions like that of as_of(), as one numbered change after another left it.
 class Playback {

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include <span>
 #include "metagraph/catalog/directory.h"
 #include "metagraph/graph/change_log.h"
 #include "metagraph/graph/elements.h"
@@ -12,6 +13,8 @@
 #include "metagraph/types/registry.h"
 
 namespace metagraph::catalog {
+
+class Screen;
 
 /// Whether the locks of an attempt are granted in turn. Those that exclude linkers are not: one
 /// linker after another may overtake them for ever.
@@ -26,6 +29,12 @@ class Session {
   virtual Directory& directory() = 0;
   /// They cannot change while a session that may write is open.
   virtual const types::Registry& types() = 0;
+
+  /// nullptr unless a policy concerns the caller. The store and directory of a session that only
+  /// reads lack what it hides; those of one that writes entities do not.
+  virtual Screen* screen() { return nullptr; }
+  /// The same session with its whole store and directory. It keeps the screen.
+  virtual Session& unscreened() { return *this; }
 
   virtual graph::Byline byline() = 0;
   /// The same, as records keep it.
@@ -50,6 +59,8 @@ class Session {
   virtual kcv::ChangeId next_change() = 0;
   /// Whether nobody has drawn a number since this one.
   virtual bool is_last_change(kcv::ChangeId id) = 0;
+  /// Tells it of a change that is being written.
+  virtual void note_events(std::span<const graph::Event> /*events*/) {}
 };
 
 }  // namespace metagraph::catalog

@@ -28,6 +28,6 @@ using StrandedVisitor = std::function<void(const graph::Record& holder, const gr
 enum class Stranded : bool { Listed, Removed };
 
 /// Visits the copies that no route leads to from their sources, a few sources at a time.
-void find_stranded(Session& session, Stranded action, const StrandedVisitor& visit);
+void find_stranded(Session& shown, Stranded action, const StrandedVisitor& visit);
 
 }  // namespace metagraph::catalog

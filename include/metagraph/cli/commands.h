@@ -12,6 +12,7 @@ void add_tenant_commands(CLI::App& program, Context& context);
 void add_type_commands(CLI::App& program, Context& context);
 void add_entity_commands(CLI::App& program, Context& context);
 void add_tag_commands(CLI::App& program, Context& context);
+void add_policy_commands(CLI::App& program, Context& context);
 void add_time_commands(CLI::App& program, Context& context);
 void add_import_command(CLI::App& program, Context& context);
 void add_export_command(CLI::App& program, Context& context);

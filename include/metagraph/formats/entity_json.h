@@ -7,6 +7,7 @@
 #include "metagraph/catalog/marks.h"
 #include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/relationships.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/types/registry.h"
 
 namespace metagraph::formats {
@@ -17,7 +18,7 @@ inline std::string_view status_of(bool deleted) { return deleted ? "DELETED" : "
 class EntityWriter {
  public:
   EntityWriter(catalog::Session& session, Arena& arena)
-      : store_(session.store()), types_(session.types()), marks_(session, arena), arena_(arena) {}
+      : session_(session), types_(session.types()), marks_(session_, arena), arena_(arena) {}
 
   /// {entity, referredEntities}
   json::Value one(const catalog::Entities& entities, const catalog::ReadOptions& options);
@@ -61,7 +62,7 @@ class EntityWriter {
   void add_crossing_tags(json::Object& out, const catalog::Relationship& relationship);
   json::Value headers(std::span<const graph::Record> records);
 
-  kcv::Store& store_;
+  catalog::ScreenedSession session_;
   const types::Registry& types_;
   catalog::MarkReader marks_;
   Arena& arena_;

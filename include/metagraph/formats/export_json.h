@@ -42,7 +42,7 @@ class ExportWriter {
 
  private:
   void note_types(json::Value entity, const types::Registry& types);
-  std::string types_text(const types::Registry& types, Arena& arena);
+  std::string types_text(catalog::Session& session, Arena& arena);
   std::string info_text(catalog::Session& session, Arena& arena) const;
 
   Arena arena_;

@@ -8,6 +8,7 @@
 #include "metagraph/base/json.h"
 #include "metagraph/catalog/glossary.h"
 #include "metagraph/catalog/marks.h"
+#include "metagraph/catalog/screened_session.h"
 
 namespace metagraph::formats {
 
@@ -48,6 +49,7 @@ class GlossaryWriter {
   json::Value related_categories(const graph::Record& category);
   void add_fields(json::Object& out, const types::Type& type, Bytes fields);
 
+  catalog::ScreenedSession session_;
   const types::Registry& types_;
   Arena& arena_;
   graph::Workspace graph_;

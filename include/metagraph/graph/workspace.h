@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include <functional>
 #include "metagraph/base/arena.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/guids.h"
@@ -46,8 +47,16 @@ class Workspace {
 
   Guid new_guid() { return guids_.next(); }
 
+  /// Names the stored vertices that the plan's author must neither find nor change.
+  void hide(std::function<bool(const VertexId&)> is_hidden) { is_hidden_ = std::move(is_hidden); }
+  bool hides(const VertexId& id) const { return is_hidden_ && !is_new(id) && is_hidden_(id); }
+  /// Throws Code::AccessDenied, without naming the vertex, if it is hidden.
+  void require_shown(const VertexId& id) const;
+  /// The same for the entity, if any, that has a guid which find() has missed.
+  void require_shown_if_taken(const Guid& guid);
+
   void load_guids(std::span<const Guid> guids);
-  /// The entity that has this guid, or had it first. nullptr if there is none.
+  /// The entity that has this guid, or had it first. nullptr if there is none, or it is hidden.
   const Record* find(const Guid& guid);
 
   void load_records(std::span<const VertexId> ids);
@@ -85,6 +94,8 @@ class Workspace {
   void load_edge_guids(std::span<const Guid> guids);
   /// The relationship with this guid, active or deleted; nullptr if there is none.
   const Edge* relationship(const Guid& guid);
+  /// The same, but also nullptr if one of its ends is hidden.
+  const Edge* shown_relationship(const Guid& guid);
 
   /// edges() must have shown that no active edge has its ends, label and slot.
   const Edge& add_edge(const Edge& edge);
@@ -105,7 +116,8 @@ class Workspace {
     const Edge* before;  ///< nullptr if it is new.
     const Edge* after;   ///< nullptr if it is removed.
   };
-  /// The changed edges that let tags flow, before or after.
+  std::vector<EdgeChange> changed_edges() const;
+  /// Those that let tags flow, before or after.
   std::vector<EdgeChange> changed_carriers() const;
 
   /// Adds everything that differs from the store to `writes`.
@@ -167,6 +179,7 @@ class Workspace {
   Arena& arena_;
   kcv::ReadSet reads_;
   GuidMaker guids_;
+  std::function<bool(const VertexId&)> is_hidden_;
   VertexNumbers numbers_;
   std::pmr::vector<VertexState*> vertices_;  // By number.
   std::pmr::vector<EdgeState*> edges_;

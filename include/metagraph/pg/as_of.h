@@ -2,6 +2,7 @@
 #pragma once
 
 #include "metagraph/catalog/past.h"
+#include "metagraph/catalog/screened_session.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
 
@@ -9,10 +10,12 @@ namespace metagraph::pg {
 
 /// Reads the call's tenant as of the time in `argument`, or as it is if that is NULL.
 inline void reading_as_of(const Call& call, int argument,
-                          const std::function<void(catalog::Session&)>& read) {
+                          const std::function<void(catalog::Session&)>& read,
+                          catalog::Hidden hidden = catalog::Hidden::Absent) {
   reading(call.tenant(), [&](catalog::Session& present) {
-    if (call.is_null(argument)) return read(present);
-    catalog::as_of(present, call.instant(argument).us, read);
+    if (!call.is_null(argument)) return as_of(present, call.instant(argument).us, read, hidden);
+    catalog::ScreenedSession shown(present, hidden);
+    read(shown);
   });
 }
 

@@ -53,6 +53,9 @@ extern "C" {
 #include <commands/defrem.h>
 #include <commands/event_trigger.h>
 #include <commands/explain.h>
+#if PG_VERSION_NUM >= 180000
+#include <commands/explain_format.h>
+#endif
 #include <commands/extension.h>
 #include <commands/prepare.h>
 #include <commands/sequence.h>
@@ -98,6 +101,7 @@ extern "C" {
 #include <utils/acl.h>
 #include <utils/array.h>
 #include <utils/builtins.h>
+#include <utils/catcache.h>
 #include <utils/fmgroids.h>
 #include <utils/guc.h>
 #include <utils/inval.h>

@@ -8,6 +8,7 @@
 #include "metagraph/catalog/configuration.h"
 #include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/session.h"
+#include "metagraph/pg/policy_roles.h"
 #include "metagraph/pg/table_store.h"
 #include "metagraph/pg/tenant.h"
 
@@ -23,7 +24,9 @@ enum class Purpose : std::uint8_t {
 /// A session, as the functions that look after the tables themselves need it.
 class TableSession : public catalog::Session {
  public:
-  TableStore& store() override = 0;
+  /// Its store as tables. No policy screens them.
+  virtual TableStore& tables() = 0;
+  virtual Policies policies() = 0;
   virtual const Tenant& tenant() const = 0;
   virtual const kcv::ShardMap& shard_map() const = 0;
   virtual std::string_view types_version() const = 0;
@@ -36,16 +39,32 @@ class TableSession : public catalog::Session {
 
 using SessionWork = std::function<void(TableSession&)>;
 
-/// Checks the caller's level, if one is needed, and runs `work` as the tenant's owner. `work` must
-/// not run SQL that the caller supplied.
-void with_session(const std::string& tenant, Purpose purpose, std::optional<Level> level,
+/// What the caller must have before a session begins.
+struct Need {
+  Need(Level least) : level(least) {}  // NOLINT(google-explicit-constructor)
+  /// The lowest level that gives one of them, or the level to read and a policy that grants one.
+  /// Policies may also take away one that is held on the tenant. The others are checked at each
+  /// use.
+  Need(catalog::Privileges any_of);  // NOLINT(google-explicit-constructor)
+
+  Level level;
+  catalog::Privileges privileges;
+};
+
+/// Checks the caller's rights, and runs `work` as the tenant's owner. `work` must not run SQL that
+/// the caller supplied. Policies apply unless there is no `need`, or the caller is an
+/// administrator.
+void with_session(const std::string& tenant, Purpose purpose, std::optional<Need> need,
                   const SessionWork& work);
+
+/// Whether some `work` is running, so that any statement is one of ours.
+bool is_in_session();
 
 inline void reading(const std::string& tenant, const SessionWork& work) {
   with_session(tenant, Purpose::Read, Level::Read, work);
 }
 inline void writing(const std::string& tenant, const SessionWork& work) {
-  with_session(tenant, Purpose::Write, Level::Write, work);
+  with_session(tenant, Purpose::Write, catalog::kEditing, work);
 }
 
 /// Has the worker look at the tenant once the transaction commits. Drawing a change id does too.

@@ -47,6 +47,9 @@ Oid relation_of(const DatabaseObject& object);
 /// The relations whose descriptions may mention the object or, for a schema, anything in it.
 std::set<Oid> relations_using(const DatabaseObject& object);
 
+/// The relations that it inherits from or is a partition of, at any distance.
+std::set<Oid> ancestors_of(Oid relation);
+
 /// InvalidOid if there is none.
 Oid find_schema(const std::string& name);
 

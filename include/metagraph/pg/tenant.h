@@ -7,13 +7,13 @@
 #include <string>
 #include <string_view>
 
+#include "metagraph/catalog/privileges.h"
 #include "metagraph/kcv/store.h"
 #include "metagraph/pg/guard.h"
 
 namespace metagraph::pg {
 
-/// Each includes those before it.
-enum class Level : std::uint8_t { Read, Write, Admin };
+using catalog::Level;
 
 /// "read", "write" or "admin"; anything else throws.
 Level parse_level(std::string_view name);
@@ -54,6 +54,10 @@ struct Tenant {
 Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE fence_mode);
 
 bool has_level(Oid role, const std::string& tenant, Level level);
+/// The highest that it has.
+std::optional<Level> level_of(Oid role, const std::string& tenant);
+/// Throws Code::AccessDenied, with the statement that would give the role that level.
+[[noreturn]] void throw_lacks_level(Oid role, const std::string& tenant, Level level);
 
 /// Throws Code::TenantNotFound, with the statement that would create it.
 [[noreturn]] void throw_no_tenant(std::string_view name);

@@ -16,6 +16,11 @@ void create_missing_shards(const TenantNames& names, int shards);
 
 bool has_shard(const TenantNames& names, kcv::StoreId store, int shard);
 
+/// An empty table marks a tenant that has a policy on data. The system catalogs then tell which
+/// tenants a query of the host database must open, and no other can make it fail.
+bool has_data_guard(const TenantNames& names);
+void set_data_guard(const TenantNames& names, bool is_guarded);
+
 /// The statements that would undo the grants in the schema, other than the roles' levels.
 std::vector<std::string> revocations_of_strays(const TenantNames& names);
 

@@ -23,12 +23,16 @@ struct Tracked {
   bool covers(const ObjectName& name) const { return schemas.contains(name.schema); }
   /// The object's name, if it has an entity in this tenant.
   std::optional<ObjectName> name_of(const DatabaseObject& object) const;
+  /// The relation or column whose entity in this tenant would have that qualified name.
+  std::optional<DatabaseObject> object_called(std::string_view qualified_name) const;
 };
 
 /// Like Tracked::name_of(), but throws Code::NotTracked with the reason.
 ObjectName require_tracked(const Tracked& tracked, const DatabaseObject& object);
 
 std::vector<Tracked> all_tracked();
+/// The same, from the table tracking_map wherever it is.
+std::vector<Tracked> all_tracked_in(Oid map);
 /// With the schemas that open transactions are adding.
 std::vector<Tracked> all_tracked_soon();
 /// It has no schemas if the tenant tracks none.
@@ -48,6 +52,10 @@ void lock_backlog(const std::string& tenant);
 bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema);
 
 void follow_renamed_schema(const std::string& from, const std::string& to);
+
+/// Once the transaction commits, every connection hears of this as an invalidation of tracking_map.
+/// It is for whatever may change the reach of a policy on data. The functions above call it.
+void announce_change();
 
 /// Runs a statement with a kept plan, under a new snapshot whatever the isolation level.
 std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,

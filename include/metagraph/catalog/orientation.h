@@ -4,7 +4,7 @@
 #include "metagraph/graph/elements.h"
 #include "metagraph/types/registry.h"
 
-namespace metagraph::traversal {
+namespace metagraph::catalog {
 
 /// nullptr for a plain reference.
 inline const types::Type* relationship_of(const types::Registry& types, const graph::Edge& edge) {
@@ -22,4 +22,4 @@ inline graph::Direction oriented(const types::Type* relationship, graph::Symbol 
                                                        : graph::Direction::In;
 }
 
-}  // namespace metagraph::traversal
+}  // namespace metagraph::catalog
