@@ -10,6 +10,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -g1)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
+option(METAGRAPH_FUZZ "Build the fuzzer, with Clang's sanitizers" OFF)
+if(METAGRAPH_FUZZ)
+  add_compile_options(-O1 -w -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+endif()
+
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(GTest REQUIRED)
 
@@ -34,3 +39,8 @@ file(STRINGS src/standard.h standard_headers REGEX "^#include")
 list(TRANSFORM standard_headers REPLACE "#include " "")
 target_precompile_headers(core PRIVATE ${standard_headers})
 target_precompile_headers(unit_tests PRIVATE ${standard_headers} <gmock/gmock.h>)
+
+if(METAGRAPH_FUZZ)
+  add_executable(fuzzer test/fuzz/fuzzer.cpp src/cli/kafka/envelopes.cpp src/cli/gzip.cpp)
+  target_link_libraries(fuzzer PRIVATE core crypto z -fsanitize=fuzzer,address,undefined)
+endif()

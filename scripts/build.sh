@@ -1,7 +1,7 @@
 #!/bin/bash
 # Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests), `program`
-# (build/metagraph), `java` (the Java client's tests, in build/java) or `broker` (Kafka, in
-# build/broker).
+# (build/metagraph), `java` (the Java client's tests, in build/java), `broker` (Kafka, in
+# build/broker), `faults` (a module for test servers, staged too) or `fuzz` (build/fuzz/fuzzer).
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
@@ -22,9 +22,10 @@ echo "Building: $1"
 case $1 in
   extension)
     pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
-    mkdir -p build/extension
-    make -s -j"$(nproc)" -C build/extension -f ../../Makefile install DESTDIR=../stage \
-      PG_CONFIG="$pg_config" CXX="ccache ${CXX:-g++}" EXTRA_CXXFLAGS="-Werror -g1"
+    folder=build/extension-$("$pg_config" --version | grep -oP '^PostgreSQL \K\d+')
+    mkdir -p "$folder"
+    make -s -j"$(nproc)" -C "$folder" -f ../../Makefile install DESTDIR=../stage \
+      PG_CONFIG="$pg_config" CC="${CC:-gcc}" CXX="ccache ${CXX:-g++}" EXTRA_CXXFLAGS="-Werror -g1"
     ;;
   unit)
     [[ -e build/unit/build.ninja ]] ||
@@ -50,6 +51,20 @@ case $1 in
       echo "$sums" > build/java/sums
     fi
     ;;
+  faults)
+    pg_config=${PG_CONFIG:-pg_config}
+    ccache "${CXX:-g++}" -std=c++20 -Wall -Werror -O1 -fPIC -Iinclude -c test/faults/faults.cpp \
+      -isystem "$("$pg_config" --includedir-server)" -isystem "$("$pg_config" --includedir)" \
+      -o build/faults.o
+    "${CXX:-g++}" -shared build/faults.o -o "build/stage$("$pg_config" --pkglibdir)/faults.so"
+    ;;
+  fuzz)
+    compiler=$(command -v clang++-22 || command -v clang++)
+    [[ -e build/fuzz/build.ninja ]] ||
+      cmake -S . -B build/fuzz -G Ninja --log-level=WARNING -DMETAGRAPH_FUZZ=ON \
+        -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+    ninja -C build/fuzz -j"$(nproc)" fuzzer
+    ;;
   broker) fetch_jars test/broker/pom.xml build/broker ;;
-  *) echo "usage: $0 extension|unit|program|java|broker"; exit 2 ;;
+  *) echo "usage: $0 extension|unit|program|java|broker|faults|fuzz"; exit 2 ;;
 esac

@@ -20,10 +20,17 @@ class Cluster:
     Changes to `settings` apply at the next start. The data and the log stay for inspection.
     """
 
-    def __init__(self, name: str, settings: Mapping[str, str | int] | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        settings: Mapping[str, str | int] | None = None,
+        other_pg_config: str | None = None,
+    ) -> None:
         self.name = name
+        self.variables = {"PG_CONFIG": other_pg_config} if other_pg_config else {}
         self.settings = dict(settings or {})
         self.log = ROOT / "build/servers" / name / "log"
+        self.data = self.log.with_name("data")
 
     def __enter__(self) -> "Cluster":
         self._run("remove")
@@ -46,7 +53,7 @@ class Cluster:
 
     def demand_passwords(self, group: str) -> None:
         """Members of `group` must give a password once the server reloads. Others are trusted."""
-        rules = self.log.parent / "data/pg_hba.conf"
+        rules = self.data / "pg_hba.conf"
         rules.write_text(f"local all +{group} scram-sha-256\n{rules.read_text()}")
 
     def environment(self) -> dict[str, str]:
@@ -58,9 +65,19 @@ class Cluster:
         """A libpq connection string. It stays valid across restarts."""
         return f"{self._run('dsn')} dbname={_quote(database)} user={_quote(user)}"
 
+    def run(self, program: str, *arguments: str) -> str:
+        """Runs one of the server's programs as its user, in the folder that holds "data"."""
+        return self._run("run", program, *arguments)
+
     def _run(self, action: str, *arguments: str) -> str:
-        script = ROOT / "scripts/server.sh"
-        return subprocess.check_output([script, action, self.name, *arguments], text=True).strip()
+        command = [str(ROOT / "scripts/server.sh"), action, self.name, *arguments]
+        return subprocess.check_output(command, text=True, env=os.environ | self.variables).strip()
+
+
+def other_server(major: int) -> str:
+    """The pg_config of conda-forge's PostgreSQL, for which the extension is then built."""
+    script = ROOT / "scripts/other-server.sh"
+    return subprocess.check_output([script, str(major)], text=True).strip()
 
 
 def _quote(value: str) -> str:

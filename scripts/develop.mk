@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test unit regress isolation e2e lint format program demo bench bench-large psql stop
+develop_targets = test drills versions unit regress isolation e2e lint format program demo bench bench-large psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -8,16 +8,26 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit program java lint python
+	@scripts/install-tools.sh server unit program java lint python pooler
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
+drills: tools = server unit program java python pooler drills
 unit: tools = unit
 regress isolation: tools = server
-e2e: tools = server program java python
+e2e: tools = server program java python pooler
 lint: tools = server unit program lint python
-unit regress isolation e2e lint:
+unit regress isolation e2e lint drills:
 	@scripts/install-tools.sh runner $(tools)
 	@python3 -u -m scripts.suites $@ --only $(foreach name,$(TESTS),'$(name)')
+	@$(if $(and $(filter drills,$@),$(if $(TESTS),,all)),$(MAKE) --no-print-directory versions)
+
+VERSIONS = 16 17 18
+versions:
+	@scripts/install-tools.sh server program java python pooler
+	@for major in $(VERSIONS); do \
+	  PG_CONFIG=$$(scripts/other-server.sh $$major) && \
+	  python3 -u -m scripts.suites regress isolation e2e || exit; \
+	done
 
 format:
 	@scripts/install-tools.sh lint python

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what is missing of the given groups of tools: server, unit, program, java, lint, runner,
-# python.
+# python, pooler, drills.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -103,6 +103,14 @@ for group; do
       need_programs clang-format shellcheck
       command -v clang-tidy-22 > /dev/null || need_programs clang-tidy
       ;;
+    drills)
+      # The sanitizers' libraries must be those of the compiler.
+      version=
+      if command -v clang++-22 > /dev/null; then version=-22; fi
+      command -v "clang++$version" > /dev/null || missing+=(clang)
+      dpkg -s "libclang-rt$version-dev" &> /dev/null || missing+=("libclang-rt$version-dev")
+      ;;
+    pooler) PATH=$PATH:/usr/sbin need_programs pgbouncer ;;
     runner) need_programs python3 ;;
     python)
       cmp -s scripts/requirements.txt build/venv/requirements.txt && continue

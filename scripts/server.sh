@@ -1,8 +1,9 @@
 #!/bin/bash
 # Runs a private PostgreSQL in build/servers/NAME that loads the extension from build/stage.
+# PRELOAD may name a library there that replaces functions of the system's.
 set -euo pipefail
 usage="usage: $0 start NAME [SETTING=VALUE...] | stop NAME [MODE] | remove NAME | dsn NAME
-       | psql NAME [ARGUMENT...]"
+       | psql NAME [ARGUMENT...] | run NAME PROGRAM [ARGUMENT...]"
 fail() { echo "$*" >&2; exit 1; }
 [[ ${2:-} =~ ^[[:alnum:]_-]+$ ]] || fail "$usage"
 action=$1 name=$2
@@ -42,13 +43,21 @@ stop() {
 }
 
 staged_extension_settings() {
-  case $("$bin/postgres" --describe-config) in
-    *extension_control_path*)
-      echo "extension_control_path=$build/stage$("$pg_config" --sharedir):\$system" ;;
-    *extension_destdir*) echo "extension_destdir=$build/stage" ;;
-    *) fail "To load a staged extension, PostgreSQL must be Debian's build or version 18 or later." ;;
-  esac
-  echo "dynamic_library_path=$build/stage$("$pg_config" --pkglibdir):\$libdir"
+  local libraries known
+  libraries=$("$pg_config" --pkglibdir)
+  known=$("$bin/postgres" --describe-config)
+  if [[ $known == *extension_destdir* ]]; then
+    echo "extension_destdir=$build/stage"
+  elif cmp -s {build/stage,}"$libraries/metagraph.so"; then
+    # It is installed, and a second copy could not be loaded beside that.
+    echo "dynamic_library_path=\$libdir:$build/stage$libraries"
+    return
+  elif [[ $known == *extension_control_path* ]]; then
+    echo "extension_control_path=$build/stage$("$pg_config" --sharedir):\$system"
+  else
+    fail "Only Debian's PostgreSQL, or 18 and later, can load a staged extension. Install it."
+  fi
+  echo "dynamic_library_path=$build/stage$libraries:\$libdir"
 }
 
 start() {
@@ -67,7 +76,8 @@ start() {
   # Whoever reaches the socket is trusted. mkdir fails if someone else made the folder first.
   mkdir -m 700 "$sockets"
   chown "$owner" "$sockets"
-  as_owner "$bin/pg_ctl" start --silent -D "$data" -l "$build/servers/$name/log" ||
+  as_owner env ${PRELOAD:+"LD_PRELOAD=$build/stage$("$pg_config" --pkglibdir)/$PRELOAD"} \
+    "$bin/pg_ctl" start --silent -D "$data" -l "$build/servers/$name/log" ||
     fail "$(tail "$home/log")"
 }
 
@@ -77,5 +87,6 @@ case $action in
   remove) stop immediate; rm -rf "$home" ;;
   dsn) echo "$dsn" ;;
   psql) exec "$bin/psql" -d "$dsn" "$@" ;;
+  run) as_owner env -C "$build/servers/$name" "$bin/$1" "${@:2}" ;;
   *) fail "$usage" ;;
 esac

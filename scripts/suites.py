@@ -151,13 +151,13 @@ def isolation(only: list[str]) -> Tally:
     return tally if tally["failed"] else tally + run("off")
 
 
-def e2e(only: list[str]) -> Tally:
+def e2e(only: list[str], *options: str) -> Tally:
     if not (builds("extension") and builds("program")):
         return outcome(False)
     report = Path("build/e2e.xml")
     selection = ["-k", " or ".join(only)] if only else []
     return run_with_report(
-        report, VENV / "python", "-m", "pytest", f"--junitxml={report}", *selection
+        report, VENV / "python", "-m", "pytest", f"--junitxml={report}", *options, *selection
     )
 
 
@@ -167,6 +167,7 @@ SUITES: Mapping[str, Callable[[list[str]], Tally]] = {
     "regress": partial(compare_output, "regress", "pg_regress", Path(), "sql/*.sql"),
     "isolation": isolation,
     "e2e": e2e,
+    "drills": lambda only: e2e(only, "-m", "long", "-rP", "--show-capture=stdout"),
 }
 
 

@@ -5,6 +5,7 @@
 \set ECHO all
 SELECT create_tenant('openlineage', 2, '{base,glossary}');
 SET metagraph.tenant = 'openlineage';
+\set SHOW_CONTEXT never
 SELECT pg_temp.run(1, 'load', 'a', 'b');
 SELECT count(*) FROM add_models('{openlineage}');
 SELECT count(*) FROM create_types('{"classificationDefs": [{"name": "PII"}]}');

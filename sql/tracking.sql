@@ -9,8 +9,10 @@ CREATE FUNCTION pg_temp.list(pattern text DEFAULT '%') RETURNS SETOF text LANGUA
   FROM entities WHERE pg_temp.short(qualified_name) LIKE $1 AND type_name NOT IN ('pg_database', 'rdbms_instance')
   ORDER BY qualified_name COLLATE "C", status
 $$;
+-- Only before PostgreSQL 16 does a view of one table name it with each column.
 CREATE FUNCTION pg_temp.show(name text) RETURNS text LANGUAGE sql AS $$
-  SELECT pg_temp.short((jsonb_strip_nulls(attributes) - '{qualifiedName,owner,role}'::text[])::text)
+  SELECT regexp_replace(pg_temp.short((jsonb_strip_nulls(attributes) - '{qualifiedName,owner,role}'::text[])::text),
+                        '\((customer|client)\.', '(')
   FROM entities WHERE pg_temp.short(qualified_name) = $1 AND status = 'ACTIVE'
 $$;
 CREATE FUNCTION pg_temp.links(name text) RETURNS SETOF text LANGUAGE sql AS $$

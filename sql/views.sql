@@ -67,10 +67,8 @@ SELECT pg_temp.plan('SELECT count(*) FROM entities', 'VERBOSE,');
 SELECT pg_temp.plan($$ SELECT labels FROM entities WHERE name = 'n1' AND type_name = 'hive_table' AND is_incomplete $$, 'VERBOSE,');
 SELECT e::text = l::text FROM entities e, list_entities() l WHERE e.qualified_name = 't1' AND l.guid = e.guid;
 
--- Under a collation by which different bytes are equal, the server must compare.
-CREATE COLLATION pg_temp.caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
-SELECT pg_temp.efforts($$ entities WHERE qualified_name = 'T1' COLLATE pg_temp.caseless $$,
-                       $$ entities WHERE qualified_name = 't1' COLLATE "C" $$);
+-- Any collation will do by which only the same bytes are equal. test_views.py tries another.
+SELECT pg_temp.efforts($$ entities WHERE qualified_name = 't1' COLLATE "C" $$);
 
 -- A cursor keeps its snapshot and its tenant, and a statement does not see its own writes.
 SELECT create_tenant('views_other', models => '{base}');

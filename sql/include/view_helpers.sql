@@ -22,7 +22,7 @@ BEGIN
   EXECUTE counting INTO after;
   RETURN format('%s; %s rows; %s',
     (SELECT string_agg(access #>> '{}', ', ') FROM jsonb_path_query(plan, 'strict $.**.Access', silent => true) access),
-    plan #>> '{0,Plan,Actual Rows}',
+    (plan #> '{0,Plan,Actual Rows}')::bigint,
     CASE WHEN after - before > 500 THEN 'READS MUCH' ELSE 'reads little' END);
 END $$;
 

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,8 +10,9 @@ import pytest
 from gateway_support import PASSWORD, ROLES, Client
 from hook_support import Catalog
 from program_support import Program
+from support import copy_server
 
-from scripts.cluster import ROOT, Cluster, pg_config
+from scripts.cluster import ROOT, Cluster
 from scripts.gateway import Gateway
 
 database_numbers = itertools.count(1)
@@ -31,14 +31,7 @@ def start_standby(cluster):
     standby = Cluster("standby", cluster.settings)
 
     def start():
-        data, source = standby.log.with_name("data"), cluster.log.with_name("data")
-        standby.dsn()  # Makes its folder.
-        subprocess.run(["rm", "-rf", data], check=True)
-        backup = [f"{pg_config('--bindir')}/pg_basebackup", "-R", "--no-sync", "-c", "fast"]
-        subprocess.run([*backup, "-d", cluster.dsn(), "-D", data], check=True)
-        subprocess.run(["chown", "-R", f"--reference={source}", data], check=True)
-        settings = data / "postgresql.conf"
-        settings.write_text(settings.read_text().replace(f"/{cluster.name}/", f"/{standby.name}/"))
+        copy_server(cluster, standby, "--write-recovery-conf")
         standby.start()
         return standby
 

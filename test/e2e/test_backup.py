@@ -1,97 +1,84 @@
-"""pg_dump and pg_restore keep a catalog's answers and levels, and it can be written afterwards."""
-
-import subprocess
-from pathlib import Path
+"""A dump keeps a catalog's answers, levels, policies and feed, and it can be written afterwards."""
 
 import psycopg
 import pytest
+import showcase
+from support import run_tool, value
 
-from scripts.cluster import pg_config
-
-TENANT = "Sales EU"
-SETUP = """
-    SELECT metagraph.create_tenant('other', models => '{}');
-    SELECT metagraph.create_tenant('Sales EU', shards => 3, models => '{base}');
-    SET metagraph.tenant = 'Sales EU';
-    SELECT metagraph.create_types(
-      '{"entityDefs": [{"name": "report", "superTypes": ["DataSet"]}]}');
-    SELECT metagraph.load($$ SELECT jsonb_build_object('typeName', 'report', 'attributes',
-      jsonb_build_object('qualifiedName', 'r' || i, 'name', 'größe ' || i))
-      FROM generate_series(1, 50) AS i $$);
-    SELECT metagraph.link('p', ARRAY[metagraph.ref('report', 'r1')],
-                               ARRAY[metagraph.ref('report', 'r2')]);
-    SELECT metagraph.delete(metagraph.ref('report', 'r3'));
-    SELECT metagraph.create_view('report', 'reports');
-    GRANT SELECT ON reports TO PUBLIC;
-    CREATE MATERIALIZED VIEW report_names AS SELECT name FROM reports;
-"""
-QUESTIONS = [
-    "SELECT * FROM metagraph.types ORDER BY name",
-    "SELECT *, metagraph.get(guid) FROM metagraph.entities ORDER BY guid",
-    "SELECT * FROM metagraph.relationships ORDER BY guid",
-    "SELECT metagraph.ref('DataSet', 'r50')",
-    "SELECT name, level, shards FROM metagraph.tenants",
-]
-
-
-def answers(db):
-    db.execute("SELECT set_config('metagraph.tenant', %s, false)", [TENANT])
-    found = [db.execute(question).fetchall() for question in QUESTIONS]
-    assert all(found)
-    return found
-
-
-def run(program, *arguments):
-    subprocess.run([Path(pg_config("--bindir"), program), *arguments], check=True)
+# What a tenant that is restored alone lacks.
+TRACKING = ("app", "tracked_")
 
 
 @pytest.fixture
 def copy(cluster, db, database):
-    """The name of an empty database."""
+    """A connection to an empty database."""
     db.execute(f"CREATE DATABASE {database}_copy")
-    yield f"{database}_copy"
+    with psycopg.connect(cluster.dsn(f"{database}_copy"), autocommit=True) as connection:
+        yield connection
     db.execute(f"DROP DATABASE {database}_copy WITH (FORCE)")
 
 
-@pytest.mark.parametrize("alone", [False, True], ids=["database", "one_tenant"])
-def test_a_restored_catalog_is_the_same(cluster, connect, copy, tmp_path, alone):
-    db = connect()
-    reader, writer = f"{copy}_reader", f"{copy}_writer"
-    db.execute(SETUP)
-    for role, level in ((reader, "read"), (writer, "write")):
-        db.execute(f"CREATE ROLE {role} LOGIN")
-        db.execute("SELECT metagraph.grant_tenant(%s, %s, %s)", [TENANT, role, level])
+def restore(cluster, db, copy, folder, way, *selection):
+    source, target, dump = (
+        cluster.dsn(db.info.dbname),
+        cluster.dsn(copy.info.dbname),
+        folder / "dump",
+    )
+    if way == "script":
+        run_tool("pg_dump", "-f", dump, *selection, source)
+        run_tool("psql", "-Xq1", "-vON_ERROR_STOP=1", "-f", dump, target)
+    else:
+        jobs = "-j1" if way == "serial" else "-j4"
+        run_tool("pg_dump", "-Fd", jobs, "-f", dump, *selection, source)
+        run_tool("pg_restore", jobs, "--exit-on-error", "-d", target, dump)
 
-    dump = tmp_path / "dump"
-    only = ["-n", f'"metagraph_{TENANT}"'] if alone else []
-    run("pg_dump", "-Fc", "-f", dump, *only, cluster.dsn(db.info.dbname))
-    run("pg_restore", "-j", "2", "--exit-on-error", "-d", cluster.dsn(copy), dump)
 
-    with psycopg.connect(cluster.dsn(copy), autocommit=True) as restored:
-        if alone:
-            restored.execute("CREATE EXTENSION metagraph")
-            restored.execute("SELECT metagraph.attach_tenant(%s)", [TENANT])
-        tenants = {name for (name,) in restored.execute("SELECT name FROM metagraph.tenants")}
-        assert tenants == ({TENANT} if alone else {TENANT, "other"})
+def begin_a_move(db):
+    db.execute(f"ALTER DATABASE {db.info.dbname} SET metagraph.worker = off")
+    db.execute("SELECT metagraph.reshard(5); SELECT metagraph.maintain(max_cells => 100)")
+    assert 0 < value(db, "SELECT progress FROM metagraph.tenant_status()") < 1
 
-        if not alone:
-            assert restored.execute("SELECT count(*) FROM report_names").fetchone() == (49,)
-            assert restored.execute("SELECT metagraph.refresh_view('reports')").fetchone() == ([],)
 
-        restored.execute(f"SET ROLE {reader}")
-        if not alone:
-            reports = "SELECT * FROM reports ORDER BY guid"
-            assert restored.execute(reports).fetchall() == db.execute(reports).fetchall()
-        assert answers(restored) == answers(connect(reader))
-        upsert = """SELECT metagraph.upsert(jsonb_build_object('typeName', 'report', 'attributes',
-            jsonb_build_object('qualifiedName', %s::text, 'name', 'new'))) -> 'mutatedEntities'"""
-        with pytest.raises(psycopg.errors.InsufficientPrivilege):
-            restored.execute(upsert, ["r1"])
+@pytest.mark.parametrize(
+    ("way", "alone", "mid_reshard"),
+    [
+        ("script", False, False),
+        ("serial", False, True),
+        ("parallel", False, True),
+        ("serial", True, False),
+        ("parallel", True, True),
+    ],
+)
+def test_a_restored_catalog_is_the_same(cluster, db, copy, tmp_path, way, alone, mid_reshard):
+    db.execute("SET metagraph.worker = off")
+    showcase.build(db)
+    db.execute("CREATE MATERIALIZED VIEW report_names AS SELECT name FROM reports")
+    if mid_reshard:
+        begin_a_move(db)
+    subjects, skipped = showcase.subjects(db), TRACKING if alone else ()
+    calls = [call for call in showcase.STEADY if not any(each in call.text for each in skipped)]
 
-        restored.execute(f"SET ROLE {writer}")
-        assert list(restored.execute(upsert, ["r1"]).fetchone()[0]) == ["UPDATE"]
-        assert list(restored.execute(upsert, ["r3"]).fetchone()[0]) == ["CREATE"]
+    restore(cluster, db, copy, tmp_path, way, *(["-n", "metagraph_default"] if alone else []))
+    if alone:
+        copy.execute("CREATE EXTENSION metagraph; SELECT metagraph.attach_tenant('default')")
+    else:
+        for view in ("reports", "report_names"):
+            query = f"SELECT * FROM {view} ORDER BY 1"
+            assert copy.execute(query).fetchall() == db.execute(query).fetchall()
+    assert showcase.answers(copy, subjects, calls) == showcase.answers(db, subjects, calls)
+    showcase.assert_in_working_order(copy, subjects, skipped)
+    copy.execute("SELECT metagraph.maintain()")
+    assert value(copy, "SELECT shards FROM metagraph.tenants") == (5 if mid_reshard else 2)
+    assert copy.execute("SELECT * FROM metagraph.verify()").fetchall() == []
 
-        restored.execute("RESET ROLE")
-        restored.execute("""SELECT metagraph.create_types('{"entityDefs": [{"name": "t"}]}')""")
-        assert restored.execute("SELECT metagraph.get_type('t') ->> 'name'").fetchone() == ("t",)
+
+def test_one_of_several_tenants_with_an_odd_name(cluster, db, copy, tmp_path):
+    db.execute("""SELECT metagraph.create_tenant(name, 3, '{base}'),
+                         metagraph.link(name, tenant => name)
+                  FROM unnest('{other,Sales EU}'::text[]) name""")
+    restore(cluster, db, copy, tmp_path, "parallel", "-n", '"metagraph_Sales EU"')
+    copy.execute("CREATE EXTENSION metagraph; SELECT metagraph.attach_tenant('Sales EU')")
+    assert copy.execute("SELECT name, shards FROM metagraph.tenants").fetchall() == [
+        ("Sales EU", 3)
+    ]
+    assert value(copy, "SELECT name FROM metagraph.list_entities('Sales EU')") == "Sales EU"

@@ -1,14 +1,12 @@
 """kill -9 of the worker or of a whole private server, in the middle of work."""
 
 import itertools
-import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import psycopg
 import pytest
+from crash_support import kill_process, kill_server
 from psycopg.types.json import Jsonb
 from support import value, wait_for
 
@@ -32,18 +30,6 @@ HOLD_A_STEP = """
     END $$;
     CREATE TRIGGER hold BEFORE UPDATE ON metagraph_default.system_properties FOR EACH ROW
     WHEN (OLD.g_column = 'move' AND OLD.g_value <> '') EXECUTE FUNCTION hold()"""
-
-
-def process_status(pid):
-    """Its state and its parent, or None if there is no such process."""
-    with suppress(OSError):
-        state, parent = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[:2]
-        return state, int(parent)
-
-
-def is_dead(pid):
-    status = process_status(pid)
-    return status is None or status[0] == "Z"
 
 
 class Server:
@@ -90,25 +76,11 @@ class Server:
         wait_for(lambda: value(self.db, query, backend_type), f"a {backend_type} that has written")
 
     def kill_worker(self):
-        """The server then ends all connections and recovers by itself."""
         query = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'metagraph worker'"
-        backend = self.db.info.backend_pid
-        os.kill(wait_for(lambda: value(self.db, query), "the worker"), signal.SIGKILL)
-        wait_for(lambda: is_dead(backend), "the server to notice")
+        kill_process(self.db, wait_for(lambda: value(self.db, query), "the worker"))
 
     def kill_server(self):
-        lock_file = self.cluster.log.parent / "data/postmaster.pid"
-        postmaster = int(lock_file.read_text().split()[0])
-        assert process_status(self.db.info.backend_pid)[1] == postmaster
-        os.kill(postmaster, signal.SIGSTOP)  # So that it neither starts nor reaps a child.
-        wait_for(lambda: process_status(postmaster)[0] == "T", "the postmaster to stop")
-        children = Path(f"/proc/{postmaster}/task/{postmaster}/children").read_text().split()
-        doomed = [*map(int, children), postmaster]
-        for pid in doomed:
-            os.kill(pid, signal.SIGKILL)
-        wait_for(lambda: all(map(is_dead, doomed)), "the server to die")
-        lock_file.unlink()  # Where nothing reaps orphans, its pid would still look alive.
-        self.cluster.start()
+        kill_server(self.cluster, self.db)
 
     def crash(self, kill, bring_about):
         with ThreadPoolExecutor(WRITERS + 1) as pool:

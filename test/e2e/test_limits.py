@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 from psycopg import errors
+from support import cap_memory
 
 MB = 2**20
 
@@ -34,7 +35,9 @@ def db(db, connect):
     role = f"writer_of_{db.info.dbname}"
     db.execute(f"CREATE ROLE {role} LOGIN")
     db.execute("SELECT metagraph.grant_tenant('default', %s, 'write')", [role])
-    return connect(role)
+    writer = connect(role)
+    cap_memory(writer)
+    return writer
 
 
 def of_size(db, size):

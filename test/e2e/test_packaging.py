@@ -4,11 +4,11 @@ import json
 import re
 import subprocess
 
-from scripts.cluster import ROOT
+from scripts.cluster import ROOT, pg_config
 
 
 def test_the_library_exports_only_entry_points():
-    library = ROOT / "build/extension/metagraph.so"
+    library = ROOT / f"build/stage{pg_config('--pkglibdir')}/metagraph.so"
     listing = subprocess.check_output(["nm", "--dynamic", "--defined-only", library], text=True)
     exported = {line.split()[-1] for line in listing.splitlines()}
     functions = {name.removeprefix("pg_finfo_") for name in exported if "pg_finfo_" in name}

@@ -102,6 +102,8 @@ def count_events(db):
 def test_each_command_leaves_the_catalog_current(tracked):
     warnings = warnings_of(tracked)
     for command in COMMANDS.strip().splitlines():
+        if "_RETURN" in command and tracked.info.server_version >= 160000:
+            continue  # A table can no longer become a view.
         tracked.execute(command)
         assert contents(tracked, "default") == tracked_afresh(tracked, ["s", "t"]), command
     assert warnings == []

@@ -212,3 +212,14 @@ def test_dropping_the_extension_takes_typed_views_only_with_cascade(db):
     db.execute("CREATE EXTENSION metagraph")
     db.execute("SELECT metagraph.attach_tenant('default')")
     assert value(db, "SELECT metagraph.create_view('DataSet', 'datasets')") == "public.datasets"
+
+
+def test_the_server_compares_under_a_caseless_collation(db):
+    if not db.execute("SELECT FROM pg_collation WHERE collprovider = 'i'").rowcount:
+        pytest.skip("this server was built without ICU")
+    db.execute("""
+        SELECT metagraph.create_tenant('default', models => '{base}'), metagraph.link('t1');
+        CREATE COLLATION caseless
+          (provider = icu, locale = 'und-u-ks-level2', deterministic = false)""")
+    query = "SELECT name FROM metagraph.entities WHERE qualified_name = 'T1' COLLATE caseless"
+    assert db.execute(query).fetchall() == [("t1",)]
