@@ -120,7 +120,7 @@ std::shared_ptr<GuardedRelation> recall(Memory& memory, Oid id) {
   }
   const std::uint64_t before = invalidations;
   const std::set<Oid> family = family_of(id);
-  const auto relation = std::make_shared<GuardedRelation>();
+  auto relation = std::make_shared<GuardedRelation>();
   // One that inherits from a tracked table has only rows of its own.
   const bool is_temporary = guarded([&] { return get_rel_persistence(id); }) == RELPERSISTENCE_TEMP;
   for (Guard& guard : memory.guards) {

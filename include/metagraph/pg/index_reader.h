@@ -26,11 +26,11 @@ struct ReadCells {
 // arguments are in order of addresses.
 
 /// Fills `out`, whose counts must be zero, with what a statement under `reading` would find.
-bool read_from_index(const TableSpec& table, const Reading& reading,
+bool read_from_index(const TableSpec& spec, const Reading& reading,
                      std::span<const kcv::SliceQuery* const> queries, Arena& arena, ReadCells& out);
 
 /// Locks the cells that exist, in the order given, as SELECT ... FOR UPDATE and its kin would.
-bool lock_from_index(const TableSpec& table, const Reading& reading,
+bool lock_from_index(const TableSpec& spec, const Reading& reading,
                      std::span<const kcv::Lock* const> locks);
 
 }  // namespace metagraph::pg
