@@ -15,7 +15,8 @@ TURNS = 60
 TRANSACTIONS = 10_000
 GUARD = """
     CREATE EXTENSION metagraph;
-    SELECT metagraph.create_tenant('default', 1, '{postgres}'), metagraph.track_schema('public');
+    SELECT metagraph.create_tenant('default', 1, '{postgres}');
+    SELECT metagraph.track_schema('public');
     SELECT metagraph.create_types('{"classificationDefs": [{"name": "PII"}]}');
     SELECT metagraph.tag(metagraph.ref('pgbench_accounts'::regclass, 'filler'), 'PII');
     SELECT metagraph.create_policy('no-pii', 'deny', '{data-read}', '{analyst}', tags => '{PII}')"""
