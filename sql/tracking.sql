@@ -131,6 +131,10 @@ SELECT * FROM verify();
 SELECT evtname FROM pg_event_trigger ORDER BY 1;
 SELECT drop_tenant('tracking');
 SELECT count(*) FROM pg_event_trigger;
+
+-- The statement that makes a tenant can have it track a schema.
+SELECT track_schema('store', create_tenant('tracking_at_once', 1, '{base}'));
+SELECT drop_tenant('tracking_at_once');
 DROP SCHEMA store, other CASCADE;
 DROP FOREIGN DATA WRAPPER tracking_wrapper CASCADE;
 DROP ROLE regress_tracking_owner;

@@ -38,7 +38,8 @@ std::string require_trackable(const std::string& name) {
 
 void require_model(const std::string& tenant) {
   bool has_model = false;
-  reading(tenant, [&](Session& session) {
+  // Not as a read, which would not see a tenant that this very statement has made.
+  with_session(tenant, Purpose::KeepBooks, Level::Admin, [&](Session& session) {
     has_model = session.types().find("pg_column_inheritance") != nullptr;
   });
   if (has_model) return;
