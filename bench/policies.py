@@ -45,7 +45,10 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     settings = {"shared_buffers": "512MB"}
     preloaded = settings | {"shared_preload_libraries": "metagraph"}
     with Cluster("guarded", preloaded) as guarded, Cluster("unguarded", settings) as plain:
-        fill(plain).close()
+        session = fill(plain)
+        session.run("VACUUM ANALYZE")
+        session.run("CHECKPOINT")
+        session.close()
         session = fill(guarded)
         session.run(GUARD)
         expect("the policy holds", session.value(IS_DENIED), True)
