@@ -66,8 +66,17 @@ class Tables {
  public:
   Tables(Call& call, Level level)
       : call_(call), tenant_(open_tenant(call.tenant(), level, AccessShareLock)) {
-    reading(call.tenant(), [](catalog::Session&) {});  // Refuses a newer format.
+    // A session also refuses a newer format.
+    with_session(call.tenant(), level == Level::Read ? Purpose::Read : Purpose::KeepBooks, level,
+                 [&](catalog::Session& session) { hides_ = hiding_screen(session) != nullptr; });
     if (level == Level::Read) reading_ = {guarded(GetActiveSnapshot), false};
+  }
+
+  // A message that was never applied may name anything.
+  Tables& to_show_messages() {
+    if (!hides_) return *this;
+    throw Error(Code::AccessDenied,
+                "permission denied: hook messages may name what a policy hides from this role");
   }
 
   std::uint64_t run(const char* sql, std::initializer_list<Argument> arguments,
@@ -106,16 +115,8 @@ class Tables {
   Call& call_;
   Tenant tenant_;
   Reading reading_;
+  bool hides_ = false;
 };
-
-// A message that was never applied may name anything.
-void require_unscreened(const Call& call) {
-  reading(call.tenant(), [](catalog::Session& session) {
-    if (hiding_screen(session) == nullptr) return;
-    throw Error(Code::AccessDenied,
-                "permission denied: hook messages may name what a policy hides from this role");
-  });
-}
 
 Argument text_at(const Call& call, int number) { return {TEXTOID, call.datum(number)}; }
 
@@ -164,8 +165,8 @@ METAGRAPH_FUNCTION(keep_hook_piece) {
 }
 
 METAGRAPH_FUNCTION(hook_pieces) {
-  require_unscreened(call);
   Tables(call, Level::Read)
+      .to_show_messages()
       .answer(
           "SELECT piece, record FROM {}.hook_pieces WHERE topic = $1 AND message_id = $2 ORDER BY "
           "1",
@@ -207,17 +208,18 @@ METAGRAPH_FUNCTION(add_dead_letter) {
 }
 
 METAGRAPH_FUNCTION(list_dead_letters) {
-  require_unscreened(call);
-  Tables(call, Level::Read).answer("SELECT * FROM {}.dead_letters ORDER BY id", 9, {});
+  Tables(call, Level::Read)
+      .to_show_messages()
+      .answer("SELECT * FROM {}.dead_letters ORDER BY id", 9, {});
 }
 
 METAGRAPH_FUNCTION(discard_dead_letter) {
-  require_unscreened(call);
   const auto keep_message = [&](const Datum* values, const bool* nulls) {
     if (nulls[0]) return;
     call.set_result(Made{SPI_datumTransfer(PointerGetDatum(DatumGetJsonbP(values[0])), false, -1)});
   };
   if (Tables(call, Level::Write)
+          .to_show_messages()
           .run("DELETE FROM {}.dead_letters WHERE id = $1 RETURNING message",
                {{INT8OID, call.datum(0)}}, keep_message) == 0) {
     throw Error(Code::UniqueValueNotFound, cat("dead letter ", call.bigint(0), " does not exist"));

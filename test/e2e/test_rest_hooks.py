@@ -85,3 +85,11 @@ def test_a_dead_letter_is_retried_corrected_or_discarded(api, catalog):
     assert catalog.dead_letters() == []
     with pytest.raises(psycopg.Error, match="dead letter"):
         catalog.call("retry_dead_letter(%s)", early)
+
+
+def test_the_statement_that_makes_a_tenant_can_give_it_a_dead_letter(db):
+    db.execute("""SELECT metagraph.add_dead_letter('ATLAS_HOOK', 0, 0, 'why', record => 'x',
+                    tenant => metagraph.create_tenant('new', 1, '{}'))""")
+    assert db.execute("SELECT reason FROM metagraph.list_dead_letters('new')").fetchall() == [
+        ("why",)
+    ]
