@@ -56,22 +56,18 @@ std::vector<Cells> read_cells(kcv::Store& store, std::span<const VertexId> ids, 
   return cells;
 }
 
-// nullptr if the type has been deleted, which only a purged entity can have outlived.
-const types::Type* surviving_type(const types::Registry& types, graph::Symbol symbol) {
-  return types.find(types.symbols().name(symbol));
-}
-
+// Only a purged entity can have outlived its type, or that of a tag.
 std::optional<Profile> profile_in(const Cells& cells, const VertexId& id,
                                   const types::Registry& types) {
   if (cells.record.empty()) return std::nullopt;
   const graph::Record record = graph::decode_record(id, cells.record);
-  const types::Type* type = surviving_type(types, record.type);
+  const types::Type* type = types.surviving(record.type);
   if (type == nullptr) return std::nullopt;
   Profile profile = profile_of(*type, record);
   for (const kcv::Cell& cell : cells.tags) {
     checkpoint();
     const graph::TagId tag = graph::decode_tag_column(cell.column);
-    const types::Type* tag_type = surviving_type(types, tag.type);
+    const types::Type* tag_type = types.surviving(tag.type);
     if (tag_type == nullptr) return std::nullopt;
     const bool is_shown = tag.source == id ? graph::decode_tagging(tag, cell.value).source_state !=
                                                  graph::SourceState::Purged

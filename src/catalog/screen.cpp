@@ -64,7 +64,7 @@ bool Screen::sees(const VertexId& id, graph::Symbol type) {
 bool Screen::sees_tag(const VertexId& holder, graph::Symbol tag) {
   if (!sees(holder)) return false;
   if (!hides_tags_) return true;
-  const types::Type* type = session_.types().find(session_.types().symbols().name(tag));
+  const types::Type* type = session_.types().surviving(tag);
   if (type == nullptr) return false;
   Use use = Use::of_tag(Privilege::TagRead, nullptr, *type);
   if (const std::optional<bool> allows = rules_.rule(use).allows) return *allows;

@@ -119,7 +119,7 @@ class SideWriter {
 
   // The attribute that shows such edges, or else their label.
   std::string_view attribute_name(Symbol holder, const Attachment& attachment) const {
-    if (const types::Type* type = types_.find(types_.symbols().name(holder))) {
+    if (const types::Type* type = types_.surviving(holder)) {
       for (const types::Attribute& attribute : type->attributes) {
         for (const types::Link& link : attribute.links) {
           if (link.label == attachment.edge.label &&

@@ -95,7 +95,7 @@ class BanFinder {
   BanFinder(TableSession& session, const Tracked& tracked) : session_(session), tracked_(tracked) {
     const Policies all = session.policies();
     for (const Policy& policy : *all) {
-      if (policy.privileges.has(Privilege::DataRead)) policies_.emplace_back(all, &policy);
+      if (policy.is_on_data()) policies_.emplace_back(all, &policy);
     }
   }
 

@@ -155,7 +155,7 @@ bool is_foreign_key_check(Oid relation) {
 bool concerns_data_of(Guard& guard, Oid role) {
   if (!guard.policies) guard.policies = latest_policies(guard.tracked.tenant);
   return std::ranges::any_of(*guard.policies, [&](const catalog::Policy& policy) {
-    return policy.privileges.has(catalog::Privilege::DataRead) && concerns(policy, role);
+    return policy.is_on_data() && concerns(policy, role);
   });
 }
 

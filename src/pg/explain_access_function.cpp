@@ -82,7 +82,7 @@ void explain_data(Call& call, Oid role, const Tracked& tracked,
   } else {
     const Policies policies = latest_policies(tracked.tenant);
     for (const catalog::Policy& policy : *policies) {
-      if (!policy.privileges.has(Privilege::DataRead) || !concerns(policy, role)) continue;
+      if (!policy.is_on_data() || !concerns(policy, role)) continue;
       return add_verdict(call, Privilege::DataRead, std::nullopt, &policy,
                          reason_for({std::nullopt, &policy}, Privilege::DataRead, Level::Read));
     }

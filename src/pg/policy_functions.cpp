@@ -21,17 +21,15 @@ using catalog::NameList;
 using catalog::Policy;
 using catalog::Privilege;
 
-bool is_on_data(const Policy& policy) { return policy.privileges.has(Privilege::DataRead); }
-
 // It waits for writers as a change of types does, so that none commits under the old policies.
 void edit_policies(Call& call,
                    const std::function<void(TableSession&, std::vector<Policy>&)>& edit) {
   with_session(call.tenant(), Purpose::ChangeTypes, Level::Admin, [&](TableSession& session) {
     std::vector<Policy> policies = *session.policies();
-    const bool was_guarded = std::ranges::any_of(policies, is_on_data);
+    const bool was_guarded = std::ranges::any_of(policies, &Policy::is_on_data);
     edit(session, policies);
     if (!catalog::write_policies(session, policies)) return;
-    const bool is_guarded = std::ranges::any_of(policies, is_on_data);
+    const bool is_guarded = std::ranges::any_of(policies, &Policy::is_on_data);
     set_data_guard(session.tenant().names, is_guarded);
     if (was_guarded || is_guarded) announce_change();
   });
@@ -68,7 +66,7 @@ std::vector<std::string> problems_of(const Policy& policy, TableSession& session
   for (const std::string& role : missing_roles(policy)) {
     problems.push_back(cat("role ", in_quotes(role), " does not exist"));
   }
-  if (!is_on_data(policy)) return problems;
+  if (!policy.is_on_data()) return problems;
   if (!is_guarding_data()) problems.emplace_back("metagraph is not in shared_preload_libraries");
   if (tracked_by(session.tenant().names.tenant()).schemas.empty()) {
     problems.emplace_back("the tenant tracks no schema");
@@ -82,7 +80,7 @@ void check_new(const Policy& policy, TableSession& session) {
   if (const std::vector<std::string> missing = missing_roles(policy); !missing.empty()) {
     guarded([&] { return get_role_oid(missing.front().c_str(), false); });
   }
-  if (is_on_data(policy) && !is_guarding_data()) {
+  if (policy.is_on_data() && !is_guarding_data()) {
     throw Error(Code::NotPreloaded,
                 cat("policy ", in_quotes(policy.name),
                     " is on data, and cannot be enforced unless metagraph is preloaded"),

@@ -34,8 +34,9 @@ bool concerns(const catalog::Policy& policy, Oid role) {
 std::vector<const catalog::Policy*> on_metadata_for(const Policies& policies, Oid role) {
   std::vector<const catalog::Policy*> found;
   for (const catalog::Policy& policy : *policies) {
-    const bool is_on_data = policy.privileges == catalog::Privileges{catalog::Privilege::DataRead};
-    if (!is_on_data && concerns(policy, role)) found.push_back(&policy);
+    const bool is_data_only =
+        policy.privileges == catalog::Privileges{catalog::Privilege::DataRead};
+    if (!is_data_only && concerns(policy, role)) found.push_back(&policy);
   }
   return found;
 }

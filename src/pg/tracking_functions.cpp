@@ -36,13 +36,7 @@ std::string require_trackable(const std::string& name) {
   return guarded([&] { return get_namespace_name(id); });
 }
 
-void require_model(const std::string& tenant) {
-  bool has_model = false;
-  // Not as a read, which would not see a tenant that this very statement has made.
-  with_session(tenant, Purpose::KeepBooks, Level::Admin, [&](Session& session) {
-    has_model = session.types().find("pg_column_inheritance") != nullptr;
-  });
-  if (has_model) return;
+void add_model(const std::string& tenant) {
   with_session(tenant, Purpose::ChangeTypes, Level::Admin, [](Session& session) {
     types::TypeDefs defs = formats::bundled_definitions(std::array{std::string("postgres")});
     catalog::apply_change(session, types::import_types(session.types(), std::move(defs),
@@ -103,9 +97,12 @@ std::int64_t catalog_schema(const Tracked& tracked, const std::string& schema) {
 
 METAGRAPH_FUNCTION(track_schema) {
   const std::string tenant = call.tenant();
-  with_session(tenant, Purpose::KeepBooks, Level::Admin, [](Session&) {});
+  bool has_model = false;
+  with_session(tenant, Purpose::KeepBooks, Level::Admin, [&](Session& session) {
+    has_model = session.types().find("pg_column_inheritance") != nullptr;
+  });
   const std::string schema = require_trackable(std::string(call.bytes(0)));
-  require_model(tenant);
+  if (!has_model) add_model(tenant);
 
   const Tracked before = tracked_by(tenant);
   const std::string database = guarded([] { return get_database_name(MyDatabaseId); });

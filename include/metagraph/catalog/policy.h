@@ -52,6 +52,7 @@ struct Policy {
   graph::Time set_at = 0;
   std::string set_by;
 
+  bool is_on_data() const { return privileges.has(Privilege::DataRead); }
   /// Whether they are the same but for when and by whom they were set.
   bool says_the_same(const Policy& other) const;
 };

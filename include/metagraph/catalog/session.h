@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-
 #include <span>
+
 #include "metagraph/catalog/directory.h"
 #include "metagraph/graph/change_log.h"
 #include "metagraph/graph/elements.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory_resource>
 #include <optional>
 #include <set>
@@ -10,7 +11,6 @@
 #include <unordered_set>
 #include <vector>
 
-#include <functional>
 #include "metagraph/base/arena.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/guids.h"

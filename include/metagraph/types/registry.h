@@ -35,6 +35,8 @@ class Registry {
   const Type* find(std::string_view name) const;
   /// The type that a stored symbol names. Throws Code::DamagedData if there is none.
   const Type& at(graph::Symbol symbol) const;
+  /// The same for a symbol of the past: nullptr if its type has been deleted since.
+  const Type* surviving(graph::Symbol symbol) const { return find(symbols_.name(symbol)); }
   /// Throws `code`, with the nearest name as a hint, unless there is such a type of `category`.
   const Type& require(std::string_view name, Category category, Code code) const;
   /// The same for any category: Code::TypeNotFound, or Code::BuiltInType for a name like "int".
