@@ -3,13 +3,12 @@
 import re
 import subprocess
 from collections.abc import Iterator
-from pathlib import Path
 
 from bench.figures import RATE, Figure
 from bench.lines import Advantage, Line
 from bench.rivals import Rivals
 from bench.session import Session, expect
-from scripts.cluster import Cluster, pg_config
+from scripts.cluster import Cluster, run_tool
 
 TURNS = 60
 TRANSACTIONS = 10_000
@@ -25,8 +24,7 @@ IS_DENIED = """SELECT NOT allowed FROM metagraph.explain_access(
 
 
 def pgbench(*arguments: str) -> str:
-    program = Path(pg_config("--bindir"), "pgbench")
-    return subprocess.check_output([program, *arguments], text=True, stderr=subprocess.STDOUT)
+    return run_tool("pgbench", *arguments, stderr=subprocess.STDOUT)
 
 
 def rate(cluster: Cluster, protocol: str, transactions: int) -> float:

@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -12,6 +13,13 @@ def pg_config(option: str) -> str:
     """What the selected server's pg_config prints for an option such as "--bindir"."""
     program = os.environ.get("PG_CONFIG", "pg_config")
     return subprocess.check_output([program, option], text=True).strip()
+
+
+def run_tool(program: str, *arguments: str | Path, **options: Any) -> str:
+    """Runs one of the selected server's programs, and returns what it printed."""
+    command = [Path(pg_config("--bindir"), program), *arguments]
+    output: str = subprocess.check_output(command, text=True, **options)
+    return output
 
 
 class Cluster:

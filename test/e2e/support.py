@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.cluster import pg_config
+from scripts.cluster import run_tool
 
 # Far more than anything takes, so that only a hang fails on a loaded machine.
 PATIENCE = 120
@@ -36,13 +36,6 @@ def quick_and_long(name, quick, long):
         pytest.param(long, id="long", marks=pytest.mark.long),
     ]
     return pytest.mark.parametrize(name, amounts)
-
-
-def run_tool(program, *arguments, **options):
-    """Runs one of the server's programs, and returns what it printed."""
-    return subprocess.check_output(
-        [Path(pg_config("--bindir"), program), *arguments], text=True, **options
-    )
 
 
 def copy_server(source, target, *options):

@@ -3,7 +3,9 @@
 import psycopg
 import pytest
 import showcase
-from support import run_tool, value
+from support import value
+
+from scripts.cluster import run_tool
 
 # What a tenant that is restored alone lacks.
 TRACKING = ("app", "tracked_")
@@ -31,6 +33,16 @@ def restore(cluster, db, copy, folder, way, *selection):
         jobs = "-j1" if way == "serial" else "-j4"
         run_tool("pg_dump", "-Fd", jobs, "-f", dump, *selection, source)
         run_tool("pg_restore", jobs, "--exit-on-error", "-d", target, dump)
+
+
+def assert_levels_hold(db):
+    write = "SELECT metagraph.link('by a role')"
+    with db.transaction(force_rollback=True):
+        db.execute(f"SET LOCAL ROLE {showcase.ROLES['read']}")
+        with pytest.raises(psycopg.errors.InsufficientPrivilege), db.transaction():
+            db.execute(write)
+        db.execute(f"SET LOCAL ROLE {showcase.ROLES['write']}")
+        assert value(db, write) is not None
 
 
 def begin_a_move(db):
@@ -65,6 +77,8 @@ def test_a_restored_catalog_is_the_same(cluster, db, copy, tmp_path, way, alone,
         for view in ("reports", "report_names"):
             query = f"SELECT * FROM {view} ORDER BY 1"
             assert copy.execute(query).fetchall() == db.execute(query).fetchall()
+        assert value(copy, "SELECT metagraph.refresh_view('reports')") == []
+    assert_levels_hold(copy)
     assert showcase.answers(copy, subjects, calls) == showcase.answers(db, subjects, calls)
     showcase.assert_in_working_order(copy, subjects, skipped)
     copy.execute("SELECT metagraph.maintain()")

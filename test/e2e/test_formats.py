@@ -13,9 +13,9 @@ import psycopg
 import pytest
 import showcase
 from psycopg import errors
-from support import run_tool, value
+from support import value
 
-from scripts.cluster import ROOT, Cluster
+from scripts.cluster import ROOT, Cluster, run_tool
 
 FORMATS = ROOT / "test/formats"
 FORMAT_CELL = (

@@ -4,13 +4,12 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
 import psycopg
 import pytest
 from psycopg import errors
 
-from scripts.cluster import ROOT, Cluster, pg_config
+from scripts.cluster import ROOT, Cluster, run_tool
 
 DEADLINE = 60
 WORKERS = "FROM pg_stat_activity WHERE backend_type = 'metagraph worker'"
@@ -83,10 +82,6 @@ def obstruct_a_move(db, action="RAISE lock_not_available"):
           AS $$ BEGIN {action}; RETURN NULL; END $$;
         CREATE TRIGGER obstacle BEFORE INSERT ON metagraph_default.edgestore_1
           EXECUTE FUNCTION obstacle()""")
-
-
-def run(program, *arguments):
-    subprocess.run([Path(pg_config("--bindir"), program), *arguments], check=True)
 
 
 def session(server, database="postgres"):
@@ -369,8 +364,8 @@ def test_a_dump_in_the_middle_of_a_move(quiet, cluster, admin, database, tmp_pat
 
     copy, dump = f"{database}_copy", tmp_path / "dump"
     admin.execute(f"CREATE DATABASE {copy}")
-    run("pg_dump", "-Fc", "-f", dump, cluster.dsn(database))
-    run("pg_restore", "-j", "2", "--exit-on-error", "-d", cluster.dsn(copy), dump)
+    run_tool("pg_dump", "-Fc", "-f", dump, cluster.dsn(database))
+    run_tool("pg_restore", "-j", "2", "--exit-on-error", "-d", cluster.dsn(copy), dump)
     with session(cluster, copy) as restored:
         assert restored.execute(events).fetchall() == quiet.execute(events).fetchall()
         wait_for_shards(restored, 4)
