@@ -4,7 +4,15 @@
 CREATE TABLE tenant_map (
   name          text COLLATE "C" PRIMARY KEY,
   data_source   text NOT NULL DEFAULT 'local',
-  shards        integer NOT NULL,
+  -- For a data source that only another database has a row for.
+  address       text,
+  -- Of the tables in this database. A move makes them "frozen" and then "left" on one side, and
+  -- "arriving" on the other. Null if there are none.
+  state         text CHECK (state IN ('active', 'frozen', 'arriving', 'left')),
+  -- The record of a move that is run from this database.
+  moving_from   text,
+  moving_to     text,
+  shards        integer,
   created_at    timestamptz NOT NULL DEFAULT now(),
   -- The worker's. They are here because a broken tenant may have no room for them.
   last_error    text,
@@ -49,15 +57,20 @@ CREATE VIEW tenants WITH (security_barrier) AS
 SELECT t.name,
        CASE WHEN has_table_privilege(access.oid, 'TRUNCATE') THEN 'admin'
             WHEN has_table_privilege(access.oid, 'INSERT') THEN 'write'
-            ELSE 'read' END AS level,
+            WHEN access.oid IS NOT NULL THEN 'read' END AS level,
        t.shards,
        t.data_source,
        n.nspname AS schema_name,
-       t.created_at
+       t.created_at,
+       t.data_source = 'local' AND t.state <> 'active' AS is_frozen,
+       t.moving_to
 FROM tenant_map t
-JOIN pg_catalog.pg_namespace n ON n.nspname = ('metagraph_' || t.name)::name
-JOIN pg_catalog.pg_class access ON access.relnamespace = n.oid AND access.relname = 'access'
-WHERE has_table_privilege(access.oid, 'SELECT');
-COMMENT ON VIEW tenants IS 'The tenants that the current role may use, with its level in each.';
+LEFT JOIN pg_catalog.pg_namespace n
+       ON n.nspname = ('metagraph_' || t.name)::name AND t.data_source = 'local'
+LEFT JOIN pg_catalog.pg_class access ON access.relnamespace = n.oid AND access.relname = 'access'
+WHERE has_table_privilege(CASE t.data_source WHEN 'local' THEN access.oid ELSE t.tableoid END,
+                          'SELECT');
+COMMENT ON VIEW tenants IS
+  'The tenants that the current role may use, with its level. Superusers also see those elsewhere.';
 
 GRANT SELECT ON tenants TO PUBLIC;

@@ -36,11 +36,14 @@ CREATE VIEW maintenance WITH (security_barrier) AS
 SELECT t.name AS tenant, s.backlog, s.oldest_pending_at, s.last_position, s.numbered_at,
        s.retention, s.dropped_position, s.dropped_until, s.split_size, s.shards, s.target_shards,
        s.worker_pid, coalesce(m.last_error, s.error) AS last_error, m.last_error_at
-FROM tenants t JOIN tenant_map m USING (name), tenant_status(t.name) s;
+FROM tenants t JOIN tenant_map m USING (name), tenant_status(t.name) s
+WHERE t.data_source = 'local';
 COMMENT ON VIEW maintenance IS 'Each tenant''s backlog, retention and last error in the worker.';
 
 CREATE VIEW shards WITH (security_barrier) AS
-WITH status AS MATERIALIZED (SELECT t.name, t.schema_name, s.* FROM tenants t, tenant_status(t.name) s)
+WITH status AS MATERIALIZED (
+  SELECT t.name, t.schema_name, s.* FROM tenants t, tenant_status(t.name) s
+  WHERE t.data_source = 'local')
 SELECT s.name AS tenant, store, shard,
        format('%I.%I', s.schema_name, c.relname) AS table_name,
        pg_total_relation_size(c.oid) AS bytes,
@@ -53,7 +56,7 @@ SELECT s.name AS tenant, store, shard,
 FROM status s
 JOIN pg_catalog.pg_namespace n ON n.nspname = s.schema_name
 JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind = 'r',
-     regexp_match(c.relname, '^(edgestore|graphindex|system_properties|tx_log)(?:_(\d+))?$') AS part,
+     regexp_match(c.relname, '^(edgestore|graphindex|named_stores|system_properties|tx_log)(?:_(\d+))?$') AS part,
      LATERAL (SELECT part[1] AS store, coalesce(part[2]::integer, 0) AS shard) AS parts
 WHERE part IS NOT NULL;
 COMMENT ON VIEW shards IS

@@ -1,5 +1,21 @@
 
--- Storage. All of these need the admin level. A null bound or limit is no bound or limit.
+-- Storage. The catalog's own stores and vertices need the admin level, and named stores the level
+-- to read or to write. A null bound or limit is no bound or limit.
+
+CREATE FUNCTION kcv_create_store(store text, tenant text DEFAULT NULL)
+RETURNS boolean LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_kcv_create_store';
+COMMENT ON FUNCTION kcv_create_store IS
+  'Makes a sharded store for data of your own. Returns false if it exists.';
+
+CREATE FUNCTION kcv_drop_store(store text, tenant text DEFAULT NULL)
+RETURNS boolean LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_kcv_drop_store';
+COMMENT ON FUNCTION kcv_drop_store IS
+  'Drops such a store with its cells. Returns false if there is none.';
+
+CREATE FUNCTION kcv_stores(tenant text DEFAULT NULL)
+RETURNS TABLE (store text)
+LANGUAGE c STABLE ROWS 10 AS 'MODULE_PATHNAME', 'metagraph_kcv_stores';
+COMMENT ON FUNCTION kcv_stores IS 'The stores that kcv_create_store has made.';
 
 CREATE FUNCTION kcv_get_slice(store text, key bytea, column_start bytea DEFAULT NULL,
                               column_end bytea DEFAULT NULL, max_cells integer DEFAULT NULL,
@@ -18,7 +34,8 @@ COMMENT ON FUNCTION kcv_get_slices IS 'One slice of many keys. max_cells counts 
 
 CREATE FUNCTION kcv_keys(store text, key_start bytea DEFAULT NULL, key_end bytea DEFAULT NULL,
                          column_start bytea DEFAULT NULL, column_end bytea DEFAULT NULL,
-                         max_cells integer DEFAULT NULL, tenant text DEFAULT NULL)
+                         max_cells integer DEFAULT NULL, max_keys integer DEFAULT NULL,
+                         tenant text DEFAULT NULL)
 RETURNS TABLE (g_key bytea, g_column bytea, g_value bytea)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_kcv_keys';
 COMMENT ON FUNCTION kcv_keys IS
@@ -29,7 +46,7 @@ CREATE FUNCTION kcv_mutate(store text, key bytea, columns bytea[] DEFAULT NULL,
                            tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_kcv_mutate';
 COMMENT ON FUNCTION kcv_mutate IS
-  'Deletes and then writes cells of one key, unchecked by the catalog. Returns the change id.';
+  'Deletes and then writes cells of one key, unchecked. Returns the catalog''s change id, if any.';
 
 CREATE FUNCTION kcv_mutate_many(store text, keys bytea[] DEFAULT NULL, columns bytea[] DEFAULT NULL,
                                 new_values bytea[] DEFAULT NULL, deleted_keys bytea[] DEFAULT NULL,

@@ -24,7 +24,8 @@ int shard_count(std::int64_t stored) {
 void read_move(Bytes stored, kcv::ShardMap& map) {
   ByteReader reader(stored);
   map.next_count = shard_count(reader.signed_varint());
-  map.cursor.store = reader.byte() == 0 ? kcv::StoreId::Edges : kcv::StoreId::Index;
+  map.cursor.store = static_cast<kcv::StoreId>(reader.byte());
+  if (!kcv::is_sharded(map.cursor.store)) throw_damaged("its move names no sharded store");
   map.cursor.key = reader.sized();
   map.cursor.column = reader.sized();
 }

@@ -30,7 +30,7 @@ bool ReadSet::empty() const {
 }
 
 bool ReadSet::still_holds() const {
-  return std::all_of(kAllStores.begin(), kAllStores.end(), [&](StoreId store) {
+  return std::all_of(kCatalogStores.begin(), kCatalogStores.end(), [&](StoreId store) {
     const Reads& reads = reads_[static_cast<std::size_t>(store)];
     Arena scratch;
     const std::vector<Slice> answers = store_.read(store, reads.queries, scratch);

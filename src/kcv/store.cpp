@@ -9,7 +9,8 @@
 namespace metagraph::kcv {
 
 std::string_view store_name(StoreId store) {
-  static constexpr std::array kNames{"edgestore", "graphindex", "system_properties", "tx_log"};
+  static constexpr std::array kNames{"edgestore", "graphindex", "system_properties", "tx_log",
+                                     "named_stores"};
   return kNames[static_cast<std::size_t>(store)];
 }
 

@@ -1,6 +1,7 @@
 #include "metagraph/pg/foreign_estimates.h"
 
 #include "metagraph/catalog/screen.h"
+#include "metagraph/pg/placement.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {

@@ -49,7 +49,7 @@ std::optional<graph::Time> oldest_to_keep(const Upkeep& upkeep) {
 void begin_move(TableSession& session, Upkeep& upkeep, kcv::ShardMap& map) {
   map = {map.count, target_of(upkeep, map)};
   std::int64_t cells = 0;
-  for (const kcv::StoreId store : {kcv::StoreId::Edges, kcv::StoreId::Index}) {
+  for (const kcv::StoreId store : layout_of(session.tenant().names).sharded_stores()) {
     cells += measure_shards(session.tenant(), store, map.count, map.first_source()).cells;
   }
   upkeep.set(Upkeep::CellsToVisit, cells);
@@ -150,10 +150,9 @@ Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFen
 }
 
 void set_target_shards(TableSession& session, int shards) {
-  // Two that make the same table would fail, so they take turns.
-  lock(session.tenant().relation("access"), ShareUpdateExclusiveLock);
+  const bool has_named_stores = lock_layout(session.tenant()).has_named_stores;
   session.refresh();
-  create_missing_shards(session.tenant().names, shards);
+  create_missing_shards(session.tenant().names, {shards, has_named_stores});
   Upkeep upkeep(session.store());
   upkeep.set(Upkeep::TargetShards, shards);
   upkeep.set(Upkeep::PausedByWriter, std::nullopt);  // That was said of another target.

@@ -5,6 +5,7 @@
 #include "metagraph/graph/numbering.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/maintenance.h"
+#include "metagraph/pg/placement.h"
 #include "metagraph/pg/tenant_map.h"
 #include "metagraph/pg/tenant_schema.h"
 #include "metagraph/pg/tracking_backlog.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <utility>
+#include "metagraph/base/error.h"
 
 namespace metagraph::pg {
 namespace {
@@ -16,6 +17,10 @@ constexpr std::array<std::pair<const char*, const char*>, 5> kSettings{{
 }};
 
 Failure failure_of(const std::exception& error) {
+  if (const auto* ours = dynamic_cast<const Error*>(&error)) {
+    return {error.what(),
+            ours->code() == Code::TenantFrozen || ours->code() == Code::TenantElsewhere};
+  }
   const auto* from_server = dynamic_cast<const ServerError*>(&error);
   const int state = from_server != nullptr ? from_server->data()->sqlerrcode : 0;
   return {error.what(), state == ERRCODE_LOCK_NOT_AVAILABLE || state == ERRCODE_QUERY_CANCELED ||

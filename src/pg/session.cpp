@@ -330,6 +330,7 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   const bool is_lifted = need && is_lifted_by_policy(tenant, *need);
   const Tenant opened = open_tenant(
       tenant, need ? std::optional(is_lifted ? Level::Read : need->level) : std::nullopt, mode);
+  if (purpose != Purpose::Read) require_thawed(opened);
   const SessionMark mark;
   as_role(opened.owner, [&] {
     WritersFence fence(opened.fence);

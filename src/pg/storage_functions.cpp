@@ -5,6 +5,7 @@
 #include "metagraph/formats/type_vertex.h"
 #include "metagraph/graph/change_log.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/named_stores.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -13,18 +14,39 @@ namespace {
 using catalog::Session;
 using kcv::StoreId;
 
-constexpr std::uint32_t kKeysPerPage = 1000;
+constexpr std::int64_t kKeysPerPage = 1000;
 
 void inspecting(Call& call, const SessionWork& work) {
   with_session(call.tenant(), Purpose::Read, Level::Admin, work);
 }
 
-StoreId store_of(const Call& call) {
-  for (const StoreId store : kcv::kAllStores) {
-    if (kcv::store_name(store) == call.bytes(0)) return store;
+// The store that a call's first argument names: one of the catalog's, or a named one.
+class OneStore {
+ public:
+  OneStore(TableSession& session, Bytes name) : session_(session), id_(catalog_store(name)) {
+    if (!id_) named_ = require_named_store(session, name);
   }
-  throw Error(Code::InvalidParameters, cat("there is no store ", in_quotes(call.bytes(0))),
-              "The stores are edgestore, graphindex, system_properties and tx_log.");
+
+  std::vector<kcv::Slice> read(std::span<const kcv::SliceQuery> queries, Arena& arena) {
+    return id_ ? session_.store().read(*id_, queries, arena) : named_.value().read(queries, arena);
+  }
+
+  std::vector<Bytes> keys(const kcv::KeyQuery& query, Arena& arena) {
+    return id_ ? session_.store().keys(*id_, query, arena) : named_.value().keys(query, arena);
+  }
+
+ private:
+  TableSession& session_;
+  std::optional<StoreId> id_;
+  std::optional<kcv::NamedStore> named_;
+};
+
+void reading_store(Call& call, const std::function<void(OneStore&)>& work) {
+  const Level level = catalog_store(call.bytes(0)) ? Level::Admin : Level::Read;
+  with_session(call.tenant(), Purpose::Read, level, [&](TableSession& session) {
+    OneStore store(session, call.bytes(0));
+    work(store);
+  });
 }
 
 // A NULL bound or limit is no bound or limit.
@@ -49,8 +71,9 @@ std::vector<Bytes> list_of(const Call& call, int argument) {
 }
 
 // Adds a row for each cell of `keys` in the slice whose start, end and limit begin at `argument`.
-void add_slices(Call& call, Session& session, std::span<const Bytes> keys, int argument,
-                bool with_key) {
+// Returns how many of the keys had any.
+std::size_t add_slices(Call& call, OneStore& store, std::span<const Bytes> keys, int argument,
+                       bool with_key) {
   kcv::SliceQuery query{
       {}, start_of(call, argument), end_of(call, argument + 1), limit_of(call, argument + 2)};
   std::vector<kcv::SliceQuery> queries;
@@ -59,7 +82,7 @@ void add_slices(Call& call, Session& session, std::span<const Bytes> keys, int a
     queries.push_back(query);
   }
   Arena arena;
-  const std::vector<kcv::Slice> slices = session.store().read(store_of(call), queries, arena);
+  const std::vector<kcv::Slice> slices = store.read(queries, arena);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     for (const kcv::Cell& cell : slices[i]) {
       if (with_key) {
@@ -69,6 +92,8 @@ void add_slices(Call& call, Session& session, std::span<const Bytes> keys, int a
       }
     }
   }
+  return slices.size() -
+         std::ranges::count_if(slices, [](kcv::Slice each) { return each.empty(); });
 }
 
 std::vector<kcv::Address> addresses(std::span<const Bytes> keys, std::span<const Bytes> columns) {
@@ -81,6 +106,15 @@ std::vector<kcv::Address> addresses(std::span<const Bytes> keys, std::span<const
   return paired;
 }
 
+kcv::ChangeId mutate_catalog(Session& session, StoreId store, const kcv::Mutation& mutation) {
+  const kcv::ChangeId change = session.next_change();
+  session.store().mutate(store, mutation, change);
+  const graph::Event event{graph::Action::CellsWritten};
+  session.note_events({&event, 1});
+  graph::log_change(session.store(), change, {session.byline(), graph::Origin::Raw, {event}});
+  return change;
+}
+
 void mutate(Call& call, std::span<const kcv::Address> written, std::span<const Bytes> values,
             std::vector<kcv::Address> erased) {
   if (written.size() != values.size()) {
@@ -89,45 +123,46 @@ void mutate(Call& call, std::span<const kcv::Address> written, std::span<const B
   }
   kcv::Mutation mutation{std::move(erased)};
   for (std::size_t i = 0; i < values.size(); ++i) mutation.put.push_back({written[i], values[i]});
-  with_session(call.tenant(), Purpose::Write, Level::Admin, [&](Session& session) {
-    // It has read nothing but the shard map, which an old snapshot may have wrong.
-    const kcv::ReadSet nothing(session.store(), call.arena());
-    session.attempt(catalog::Contention::Fair, [&] {
-      if (!session.still_holds(nothing)) return false;
-      const kcv::ChangeId change = session.next_change();
-      session.store().mutate(store_of(call), mutation, change);
-      const graph::Event event{graph::Action::CellsWritten};
-      session.note_events({&event, 1});
-      graph::log_change(session.store(), change, {session.byline(), graph::Origin::Raw, {event}});
-      call.set_result(change);
-      return true;
-    });
-  });
+  const Bytes name = call.bytes(0);
+  const std::optional<StoreId> id = catalog_store(name);
+  with_session(call.tenant(), Purpose::Write, id ? Level::Admin : Level::Write,
+               [&](TableSession& session) {
+                 // It has read nothing but the shard map, which an old snapshot may have wrong.
+                 const kcv::ReadSet nothing(session.store(), call.arena());
+                 session.attempt(catalog::Contention::Fair, [&] {
+                   if (!session.still_holds(nothing)) return false;
+                   if (id) {
+                     call.set_result(mutate_catalog(session, *id, mutation));
+                   } else {
+                     hold_named_store(session, name).mutate(mutation);
+                   }
+                   return true;
+                 });
+               });
 }
 
 }  // namespace
 
 METAGRAPH_FUNCTION(kcv_get_slice) {
-  inspecting(call, [&](Session& session) {
-    add_slices(call, session, std::array{call.bytes(1)}, 2, false);
-  });
+  reading_store(
+      call, [&](OneStore& store) { add_slices(call, store, std::array{call.bytes(1)}, 2, false); });
 }
 
 METAGRAPH_FUNCTION(kcv_get_slices) {
-  inspecting(call, [&](Session& session) { add_slices(call, session, call.strings(1), 2, true); });
+  reading_store(call, [&](OneStore& store) { add_slices(call, store, call.strings(1), 2, true); });
 }
 
 METAGRAPH_FUNCTION(kcv_keys) {
-  inspecting(call, [&](Session& session) {
+  reading_store(call, [&](OneStore& store) {
     std::string start(start_of(call, 1));
-    for (bool more = true; more;) {
+    for (std::int64_t wanted = call.limit(6, "max_keys"); wanted > 0;) {
       Arena arena;
-      const std::vector<Bytes> keys = session.store().keys(
-          store_of(call),
-          {start, end_of(call, 2), start_of(call, 3), end_of(call, 4), kKeysPerPage}, arena);
-      add_slices(call, session, keys, 3, true);
-      more = keys.size() == kKeysPerPage;
-      if (more) start = cat(keys.back(), '\0');
+      const auto page = static_cast<std::uint32_t>(std::min(wanted, kKeysPerPage));
+      const std::vector<Bytes> keys =
+          store.keys({start, end_of(call, 2), start_of(call, 3), end_of(call, 4), page}, arena);
+      wanted -= static_cast<std::int64_t>(add_slices(call, store, keys, 3, true));
+      if (keys.size() < page) break;
+      start = cat(keys.back(), '\0');
     }
   });
 }

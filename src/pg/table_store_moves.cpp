@@ -3,6 +3,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/table_store.h"
+#include "metagraph/pg/tenant_schema.h"
 
 namespace metagraph::pg {
 namespace {
@@ -110,6 +111,8 @@ TableStore::Advance TableStore::advance(kcv::ShardMap& map, std::int64_t most_ce
     map.cursor = {store, std::string(stop->key), std::string(stop->column)};
   } else if (store == StoreId::Edges) {
     map.cursor = {StoreId::Index};
+  } else if (store == StoreId::Index && has_shard(names_, StoreId::Named, 0)) {
+    map.cursor = {StoreId::Named};
   } else {
     map = {map.next_count};
   }

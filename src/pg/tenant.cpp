@@ -5,6 +5,7 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/kcv/shards.h"
+#include "metagraph/pg/placement.h"
 #include "metagraph/pg/statements.h"
 
 namespace metagraph::pg {
@@ -44,6 +45,13 @@ std::string literal(std::string_view text) {
   std::string quoted = "'";
   for (const char c : abridged(text)) quoted.append(c == '\'' ? 2 : 1, c);
   return quoted + '\'';
+}
+
+// A real role called "Public" must not be taken for everyone.
+std::string role_in_sql(const std::string& role) {
+  const bool may_be_everyone = equal_ignoring_case(role, "public");
+  const Oid found = guarded([&] { return get_role_oid(role.c_str(), may_be_everyone); });
+  return found == InvalidOid ? "PUBLIC" : identifier(role);
 }
 
 Oid tenant_map() { return get_relname_relid("tenant_map", get_namespace_oid("metagraph", false)); }
@@ -99,7 +107,8 @@ std::string TenantNames::shard(kcv::StoreId store, int number) const {
   return table(shard_name(store, number));
 }
 
-void throw_no_tenant(std::string_view name) {
+void throw_no_tenant(const std::string& name) {
+  refuse_if_elsewhere(name);
   throw Error(Code::TenantNotFound, cat("tenant ", in_quotes(name), " does not exist"),
               cat("SELECT metagraph.create_tenant(", literal(name), ");"));
 }
@@ -110,21 +119,6 @@ Oid extension_owner() {
     const Oid owner = map->rd_rel->relowner;
     table_close(map, NoLock);
     return owner;
-  });
-}
-
-// Not through SQL, because the caller has no right to the table and every call asks.
-bool is_listed(const std::string& name) {
-  return guarded([&] {
-    Relation map = table_open(tenant_map(), AccessShareLock);
-    ScanKeyData key;
-    ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_TEXTEQ, CStringGetTextDatum(name.c_str()));
-    const Oid index = get_relname_relid("tenant_map_pkey", RelationGetNamespace(map));
-    SysScanDesc scan = systable_beginscan(map, index, true, nullptr, 1, &key);
-    const bool found = HeapTupleIsValid(systable_getnext(scan));
-    systable_endscan(scan);
-    table_close(map, AccessShareLock);
-    return found;
   });
 }
 
@@ -143,6 +137,13 @@ bool has_level(Oid role, const std::string& tenant, Level level) {
   const Oid access = require_table(TenantNames(tenant), "access");
   return guarded([&] { return pg_class_aclcheck(access, role, info_of(level).needed); }) ==
          ACLCHECK_OK;
+}
+
+void set_level(const TenantNames& names, const std::string& role, std::optional<Level> level) {
+  const std::string access = names.table("access");
+  const std::string grantee = role_in_sql(role);
+  run_sql(cat("REVOKE ALL ON ", access, " FROM ", grantee));
+  if (level) run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", grantee));
 }
 
 std::optional<Level> level_of(Oid role, const std::string& tenant) {
@@ -171,6 +172,23 @@ Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE
   tenant.schema = guarded([&] { return get_rel_namespace(tenant.fence); });
   tenant.owner = schema_owner(tenant.names).value();
   return tenant;
+}
+
+void require_thawed(const Tenant& tenant) {
+  const Oid access = tenant.relation("access");
+  guarded([&] { LockRelationOid(access, RowShareLock); });
+  const std::string& name = tenant.names.tenant();
+  const std::optional<Placement> placement = placement_of(name);
+  if (!placement || !placement->is_local()) throw_no_tenant(name);
+  if (placement->state == State::Active) return;
+  throw Error(Code::TenantFrozen,
+              cat("tenant ", in_quotes(name), " is frozen, and takes no writes"),
+              "It may be moving to another data source. Try again later.");
+}
+
+void wait_for_writers(const Tenant& tenant) {
+  const Oid access = tenant.relation("access");
+  guarded([&] { LockRelationOid(access, ExclusiveLock); });
 }
 
 void as_role(Oid role, const std::function<void()>& work) {

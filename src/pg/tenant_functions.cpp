@@ -5,6 +5,7 @@
 #include "metagraph/formats/bundled_models.h"
 #include "metagraph/kcv/shards.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/placement.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant_map.h"
@@ -14,23 +15,9 @@
 namespace metagraph::pg {
 namespace {
 
-// A real role called "Public" must not be taken for everyone.
-std::string role_in_sql(const std::string& role) {
-  const bool may_be_everyone = equal_ignoring_case(role, "public");
-  const Oid found = guarded([&] { return get_role_oid(role.c_str(), may_be_everyone); });
-  return found == InvalidOid ? "PUBLIC" : identifier(role);
-}
-
 // Otherwise the refusal would name a statement that the caller never wrote.
 void require_writable() {
   guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
-}
-
-void set_level(const TenantNames& names, std::string_view role, std::optional<Level> level) {
-  const std::string access = names.table("access");
-  const std::string grantee = role_in_sql(std::string(role));
-  run_sql(cat("REVOKE ALL ON ", access, " FROM ", grantee));
-  if (level) run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", grantee));
 }
 
 void change_level(Call& call, std::optional<Level> level) {
@@ -38,7 +25,8 @@ void change_level(Call& call, std::optional<Level> level) {
   // Two changes of one table's privileges at once would fail, so they take turns.
   const Tenant tenant =
       open_tenant(std::string(call.bytes(0)), Level::Admin, ShareUpdateExclusiveLock);
-  as_role(tenant.owner, [&] { set_level(tenant.names, call.bytes(1), level); });
+  require_thawed(tenant);
+  as_role(tenant.owner, [&] { set_level(tenant.names, std::string(call.bytes(1)), level); });
 }
 
 std::vector<std::string> models_of(const Call& call, int argument) {
@@ -70,7 +58,8 @@ METAGRAPH_FUNCTION(create_tenant) {
       throw Error(Code::TenantExists, cat("schema ", in_quotes(names.schema()), " exists already"),
                   "If it holds a tenant, adopt it with metagraph.attach_tenant().");
     }
-    create_tenant_schema(names, shards);
+    create_tenant_schema(names, {shards});
+    index_tenant(names);
     configure_tenant(names, shards);
     if (!guarded([&] { return has_privs_of_role(creator, owner); })) {
       set_level(names, guarded([&] { return GetUserNameFromId(creator, false); }), Level::Admin);
@@ -106,6 +95,7 @@ METAGRAPH_FUNCTION(drop_tenant) {
   const bool only_listed = !schema_owner(names) && is_listed(names.tenant()) && guarded(superuser);
   if (!only_listed) {
     const Tenant tenant = open_tenant(names.tenant(), Level::Admin, AccessExclusiveLock);
+    require_thawed(tenant);
     as_role(tenant.owner, [&] { drop_tenant_schema(names); });
   }
   stop_tracking(names.tenant(), std::nullopt);

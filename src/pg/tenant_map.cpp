@@ -7,23 +7,51 @@
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
-namespace {
 
-std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments = {},
-                           const RowHandler& on_row = nullptr) {
+std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments,
+                           const RowHandler& on_row) {
   std::uint64_t count = 0;
   as_role(extension_owner(), [&] { count = run_sql(sql, arguments, on_row); });
   return count;
 }
 
-}  // namespace
-
 void list_tenant(const std::string& name, int shards) {
   if (run_as_owner(
-          "INSERT INTO metagraph.tenant_map (name, shards) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+          "INSERT INTO metagraph.tenant_map (name, shards, state) VALUES ($1, $2, 'active')"
+          " ON CONFLICT DO NOTHING",
           {text_argument(name), {INT4OID, Int32GetDatum(shards)}}) == 0) {
-    throw Error(Code::TenantExists, cat("tenant ", in_quotes(name), " exists already"));
+    throw_tenant_exists(name);
   }
+}
+
+void throw_tenant_exists(const std::string& name) {
+  const std::optional<Placement> other = placement_of(name);
+  const bool is_remote = other && !other->is_local();
+  throw Error(Code::TenantExists,
+              cat("tenant ", in_quotes(name), " exists already",
+                  is_remote ? cat(", on the data source ", in_quotes(other->data_source)) : ""));
+}
+
+std::optional<Placement> lock_placement(const std::string& name) {
+  guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
+  run_as_owner("SELECT FROM metagraph.tenant_map WHERE name = $1 FOR UPDATE",
+               {text_argument(name)});
+  return placement_of(name);
+}
+
+void hold_data_source(const std::string& name) {
+  if (name == kLocal ||
+      run_as_owner("SELECT FROM metagraph.data_source_map WHERE name = $1 FOR KEY SHARE",
+                   {text_argument(name)}) > 0) {
+    return;
+  }
+  throw Error(Code::DataSourceNotFound, cat("data source ", in_quotes(name), " does not exist"),
+              "The view metagraph.data_sources lists them.");
+}
+
+void set_state(const std::string& name, State state) {
+  run_as_owner("UPDATE metagraph.tenant_map SET state = nullif($2, '') WHERE name = $1",
+               {text_argument(name), text_argument(name_of(state))});
 }
 
 void unlist_tenant(const std::string& name) {
@@ -53,7 +81,8 @@ std::vector<Listing> list_tenants() {
   if (guarded([] { return get_extension_oid("metagraph", true); }) == InvalidOid) return listings;
   run_as_owner(R"sql(
     SELECT name, n.oid, last_error IS NOT NULL
-    FROM metagraph.tenant_map JOIN pg_namespace n ON nspname = ('metagraph_' || name)::name)sql",
+    FROM metagraph.tenant_map JOIN pg_namespace n ON nspname = ('metagraph_' || name)::name
+    WHERE state = 'active')sql",
                {}, [&](const Datum* values, const bool*) {
                  const std::string_view name = bytes_of(values[0]);
                  listings.push_back(

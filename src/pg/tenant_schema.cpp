@@ -31,7 +31,8 @@ constexpr const char* kRevocations = R"sql(
 
 constexpr const char* kHasIndexes = R"sql(
   SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-  WHERE nspname = $1 AND relkind = 'r' AND relname ~ '^(edgestore_|graphindex_|system_p|tx_log|dir)'
+  WHERE nspname = $1 AND relkind = 'r'
+    AND relname ~ '^(edgestore_|graphindex_|named_stores_|system_p|tx_log|dir)'
   HAVING bool_and(EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary)))sql";
 
 // DROP SCHEMA ... CASCADE would also drop other people's views, and announce every table.
@@ -65,10 +66,26 @@ bool has_table(const TenantNames& names, const std::string& table) {
 void create_store_table(const TenantNames& names, kcv::StoreId store, int shard) {
   run_sql(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
                  id bigint NOT NULL,
-                 g_key bytea,
-                 g_column bytea,
-                 g_value bytea NOT NULL,
-                 PRIMARY KEY (g_key, g_column)))sql"));
+                 g_key bytea NOT NULL,
+                 g_column bytea NOT NULL,
+                 g_value bytea NOT NULL))sql"));
+}
+
+void index_store_table(const TenantNames& names, kcv::StoreId store, int shard) {
+  run_sql(cat("ALTER TABLE ", names.shard(store, shard), " ADD PRIMARY KEY (g_key, g_column)"));
+}
+
+void for_each_shard(const Layout& layout, const std::function<void(kcv::StoreId, int)>& visit) {
+  for (const kcv::StoreId store : layout.sharded_stores()) {
+    for (int shard = 0; shard < layout.shards; ++shard) visit(store, shard);
+  }
+}
+
+void for_each_store_table(const Layout& layout,
+                          const std::function<void(kcv::StoreId, int)>& visit) {
+  for_each_shard(layout, visit);
+  visit(kcv::StoreId::System, 0);
+  visit(kcv::StoreId::Log, 0);
 }
 
 void create_hook_tables(const TenantNames& names) {
@@ -121,32 +138,53 @@ void set_data_guard(const TenantNames& names, bool is_guarded) {
   run_all(revocations_of_strays(names));
 }
 
-void create_missing_shards(const TenantNames& names, int shards) {
-  for (const kcv::StoreId store : {kcv::StoreId::Edges, kcv::StoreId::Index}) {
-    for (int shard = 0; shard < shards; ++shard) {
-      if (!has_shard(names, store, shard)) create_store_table(names, store, shard);
-    }
-  }
+std::vector<kcv::StoreId> Layout::sharded_stores() const {
+  std::vector stores{kcv::StoreId::Edges, kcv::StoreId::Index};
+  if (has_named_stores) stores.push_back(kcv::StoreId::Named);
+  return stores;
+}
+
+Layout layout_of(const TenantNames& names) {
+  Layout layout{0, has_shard(names, kcv::StoreId::Named, 0)};
+  while (has_shard(names, kcv::StoreId::Edges, layout.shards)) ++layout.shards;
+  return layout;
+}
+
+Layout lock_layout(const Tenant& tenant) {
+  const Oid access = tenant.relation("access");
+  guarded([&] { LockRelationOid(access, ShareUpdateExclusiveLock); });
+  return layout_of(tenant.names);
+}
+
+void create_missing_shards(const TenantNames& names, const Layout& layout) {
+  for_each_shard(layout, [&](kcv::StoreId store, int shard) {
+    if (has_shard(names, store, shard)) return;
+    create_store_table(names, store, shard);
+    index_store_table(names, store, shard);
+  });
   run_all(revocations_of_strays(names));
 }
 
-void create_tenant_schema(const TenantNames& names, int shards) {
+void index_tenant(const TenantNames& names) {
+  for_each_store_table(layout_of(names), std::bind_front(index_store_table, std::cref(names)));
+  const std::string directory = names.table("directory");
+  run_sql(cat("ALTER TABLE ", directory, " ADD PRIMARY KEY (type_id, vertex) INCLUDE (deleted)"));
+  // Every lookup reads the whole pending list, so it is kept short.
+  run_sql(
+      cat("CREATE INDEX ON ", directory, " USING gin (words) WITH (gin_pending_list_limit = 256)"));
+}
+
+void create_tenant_schema(const TenantNames& names, const Layout& layout) {
   run_sql(cat("CREATE SCHEMA ", identifier(names.schema())));
-  create_missing_shards(names, shards);
-  create_store_table(names, kcv::StoreId::System, 0);
-  create_store_table(names, kcv::StoreId::Log, 0);
+  for_each_store_table(layout, std::bind_front(create_store_table, std::cref(names)));
   run_sql(cat("CREATE TABLE ", names.table("directory"), R"sql( (
-                 type_id integer,
-                 vertex uuid,
+                 type_id integer NOT NULL,
+                 vertex uuid NOT NULL,
                  deleted boolean NOT NULL,
                  qualified_name text,
                  name text,
                  owner text,
-                 words tsvector NOT NULL,
-                 PRIMARY KEY (type_id, vertex) INCLUDE (deleted)))sql"));
-  // Every lookup reads the whole pending list, so it is kept short.
-  run_sql(cat("CREATE INDEX ON ", names.table("directory"),
-              " USING gin (words) WITH (gin_pending_list_limit = 256)"));
+                 words tsvector NOT NULL))sql"));
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
   for (const char* empty : {"fence", "sequencer", "access"}) {
     run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));

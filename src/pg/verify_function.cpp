@@ -35,7 +35,7 @@ void verify_shard(TableSession& session, StoreId store, int shard, const FaultVi
 bool verify_shards(TableSession& session, const FaultVisitor& report) {
   const TenantNames& names = session.tenant().names;
   bool has_all = true;
-  for (const StoreId store : {StoreId::Edges, StoreId::Index}) {
+  for (const StoreId store : layout_of(names).sharded_stores()) {
     for (int shard = 0; shard < kcv::kMaxShards; ++shard) {
       if (has_shard(names, store, shard)) {
         verify_shard(session, store, shard, report);

@@ -115,7 +115,7 @@ TYPED_TEST(StoreContract, AgreesWithTheModelOnRandomOperations) {
   std::map<StoreId, Model> models;
   for (ChangeId change = 1; change <= 3000 && !this->HasFatalFailure(); ++change) {
     SCOPED_TRACE(change);
-    const StoreId id = kAllStores[this->below(kAllStores.size())];
+    const StoreId id = kCatalogStores[this->below(kCatalogStores.size())];
     this->mutate(id, models[id], change);
     this->claim(id, models[id], change);
     this->check_slices(id, models[id]);

@@ -121,6 +121,7 @@ namespace metagraph {
   X(InvalidEvent,                "400-00-029", "22023", 400) \
   X(NotPreloaded,                "400-00-029", "55000", 400) \
   X(ModelMissing,                "400-00-029", "55000", 400) \
+  X(NotMovable,                  "400-00-029", "55000", 400) \
   X(NotRevertible,               "400-00-029", "55000", 400) \
   X(VersionConflict,             "409-00-003", "55000", 409) \
   X(TooManyDeletions,            "409-00-003", "23000", 409) \
@@ -132,6 +133,8 @@ namespace metagraph {
   X(TenantNotFound,              "404-00-004", "42704", 404) \
   X(SubscriptionNotFound,        "404-00-004", "42704", 404) \
   X(PolicyNotFound,              "404-00-004", "42704", 404) \
+  X(DataSourceNotFound,          "404-00-004", "42704", 404) \
+  X(StoreNotFound,               "404-00-004", "42704", 404) \
   X(ChangeNotFound,              "404-00-004", "P0002", 404) \
   X(NotTracked,                  "404-00-004", "42704", 404) \
   X(EntityNotFound,              "404-00-005", "P0002", 404) \
@@ -151,6 +154,8 @@ namespace metagraph {
   X(TenantExists,                "409-00-003", "42710", 409) \
   X(SubscriptionExists,          "409-00-003", "42710", 409) \
   X(PolicyExists,                "409-00-003", "42710", 409) \
+  X(DataSourceExists,            "409-00-003", "42710", 409) \
+  X(DataSourceInUse,             "409-00-002", "2BP01", 409) \
   X(RelationshipExists,          "409-00-004", "23505", 409) \
   X(TypeHasRelationships,        "409-00-005", "2BP01", 409) \
   X(SavedSearchExists,           "409-00-006", "23505", 409) \
@@ -161,6 +166,8 @@ namespace metagraph {
   X(DamagedData,                 "500-00-001", "XX001", 500) \
   X(UnsupportedFormat,           "500-00-001", "55000", 500) \
   X(TenantIncomplete,            "500-00-001", "55000", 503) \
+  X(TenantElsewhere,             "500-00-001", "3D000", 503) \
+  X(TenantFrozen,                "500-00-001", "40001", 503) \
   X(ConcurrentChange,            "500-00-001", "40001", 503) \
   X(MemoryExceeded,              "400-00-029", "53400", 400)
 // clang-format on

@@ -58,7 +58,7 @@ class WriteSet {
   Changes& changes(kcv::StoreId store) { return changes_[static_cast<std::size_t>(store)]; }
 
   Arena& arena_;
-  std::array<Changes, kcv::kAllStores.size()> changes_;
+  std::array<Changes, kcv::kCatalogStores.size()> changes_;
   std::vector<kcv::Lock> locks_;
 };
 

@@ -32,7 +32,7 @@ class MemoryStore final : public Store {
 
   Cells& cells(StoreId store) { return stores_[static_cast<std::size_t>(store)]; }
 
-  std::array<Cells, kAllStores.size()> stores_;
+  std::array<Cells, static_cast<std::size_t>(StoreId::Named) + 1> stores_;
 };
 
 }  // namespace metagraph::kcv

@@ -39,7 +39,7 @@ class ReadSet {
   Store& store_;
   Arena& arena_;
   Equivalence equivalent_;
-  std::array<Reads, kAllStores.size()> reads_;
+  std::array<Reads, kCatalogStores.size()> reads_;
 };
 
 }  // namespace metagraph::kcv

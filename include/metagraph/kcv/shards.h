@@ -14,7 +14,7 @@ constexpr int kMaxShards = 256;
 
 /// The log and the system properties are not sharded, because they are read in key order.
 constexpr bool is_sharded(StoreId store) {
-  return store == StoreId::Edges || store == StoreId::Index;
+  return store == StoreId::Edges || store == StoreId::Index || store == StoreId::Named;
 }
 
 /// From 0 to `count` - 1. Going from n to n + 1 shards moves one key in n + 1, all of them to the

@@ -15,12 +15,13 @@
 
 namespace metagraph::kcv {
 
-enum class StoreId : std::uint8_t { Edges, Index, System, Log };
+/// The last holds all the stores of named_store.h.
+enum class StoreId : std::uint8_t { Edges, Index, System, Log, Named };
 
-constexpr std::array<StoreId, 4> kAllStores{StoreId::Edges, StoreId::Index, StoreId::System,
-                                            StoreId::Log};
+constexpr std::array<StoreId, 4> kCatalogStores{StoreId::Edges, StoreId::Index, StoreId::System,
+                                                StoreId::Log};
 
-/// "edgestore", "graphindex", "system_properties" or "tx_log".
+/// "edgestore", "graphindex", "system_properties", "tx_log" or "named_stores".
 std::string_view store_name(StoreId store);
 
 /// Numbers the calls that wrote to a tenant, from 1.
@@ -93,7 +94,7 @@ struct Lock {
   LockMode mode;
 };
 
-/// The four stores of one tenant, as one transaction sees them. Each maps a key and a column to
+/// The stores of one tenant, as one transaction sees them. Each maps a key and a column to
 /// a value; a key exists while it has a column. Every call takes a batch, and costs a fixed
 /// number of round trips per shard. Results live in the arena that is passed in.
 ///

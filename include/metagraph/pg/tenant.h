@@ -53,19 +53,26 @@ struct Tenant {
 /// `fence_mode` until the transaction ends.
 Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE fence_mode);
 
+/// For whatever changes a tenant: throws Code::TenantFrozen, or else keeps it from being frozen
+/// until the transaction ends.
+void require_thawed(const Tenant& tenant);
+/// Waits for the transactions that have called require_thawed(), and holds up later ones.
+void wait_for_writers(const Tenant& tenant);
+
 bool has_level(Oid role, const std::string& tenant, Level level);
+/// Acts as the current role. The role "public", in any case, is everyone unless there is such a
+/// role.
+void set_level(const TenantNames& names, const std::string& role, std::optional<Level> level);
 /// The highest that it has.
 std::optional<Level> level_of(Oid role, const std::string& tenant);
 /// Throws Code::AccessDenied, with the statement that would give the role that level.
 [[noreturn]] void throw_lacks_level(Oid role, const std::string& tenant, Level level);
 
-/// Throws Code::TenantNotFound, with the statement that would create it.
-[[noreturn]] void throw_no_tenant(std::string_view name);
+/// Throws Code::TenantElsewhere, or Code::TenantNotFound with the statement that would create it.
+[[noreturn]] void throw_no_tenant(const std::string& name);
 
 /// The owner of the table that lists tenants, who also owns the tenants that are created.
 Oid extension_owner();
-/// Whether that table has the tenant by now.
-bool is_listed(const std::string& name);
 /// None if there is no such schema.
 std::optional<Oid> schema_owner(const TenantNames& names);
 

@@ -5,13 +5,27 @@
 #include <string>
 #include <vector>
 
-#include "metagraph/pg/guard.h"
+#include "metagraph/pg/placement.h"
+#include "metagraph/pg/statements.h"
 
 namespace metagraph::pg {
+
+/// Like run_sql().
+std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments = {},
+                           const RowHandler& on_row = nullptr);
 
 /// Waits for whoever is listing the same name. Throws Code::TenantExists.
 void list_tenant(const std::string& name, int shards);
 void unlist_tenant(const std::string& name);
+
+[[noreturn]] void throw_tenant_exists(const std::string& name);
+
+/// Nobody else can change it until the transaction ends.
+std::optional<Placement> lock_placement(const std::string& name);
+void set_state(const std::string& name, State state);
+
+/// Keeps it from being removed until the transaction ends. Throws Code::DataSourceNotFound.
+void hold_data_source(const std::string& name);
 
 void set_listed_shards(const std::string& name, int shards);
 bool has_last_error(const std::string& name);
@@ -24,7 +38,7 @@ struct Listing {
   bool has_error = false;
 };
 
-/// Those that have a schema here. None if the database lacks the extension.
+/// Those that are active here. None if the database lacks the extension.
 std::vector<Listing> list_tenants();
 
 }  // namespace metagraph::pg

@@ -8,11 +8,26 @@
 
 namespace metagraph::pg {
 
-/// Makes the empty tables, which belong to the current role and carry no grants.
-void create_tenant_schema(const TenantNames& names, int shards);
+/// Which tables the sharded stores have, in use or not.
+struct Layout {
+  int shards = 0;
+  bool has_named_stores = false;
 
-/// The same for the shards below `shards` that it lacks. Stray grants on other tables go too.
-void create_missing_shards(const TenantNames& names, int shards);
+  /// In the order in which a reshard goes through them.
+  std::vector<kcv::StoreId> sharded_stores() const;
+};
+
+Layout layout_of(const TenantNames& names);
+/// Two that make the same table would fail, so they take turns by this, a transaction each.
+Layout lock_layout(const Tenant& tenant);
+
+/// Makes the empty tables, which belong to the current role and carry no grants. The large ones
+/// lack their indexes until index_tenant(), so that a copy can fill them first.
+void create_tenant_schema(const TenantNames& names, const Layout& layout);
+void index_tenant(const TenantNames& names);
+
+/// Both, for the shards that it lacks. Stray grants on other tables go too.
+void create_missing_shards(const TenantNames& names, const Layout& layout);
 
 bool has_shard(const TenantNames& names, kcv::StoreId store, int shard);
 
