@@ -69,6 +69,10 @@ class Cluster:
         pairs = (pair.split("=") for pair in self._run("dsn").split())
         return os.environ | {f"PG{key.upper()}": value for key, value in pairs}
 
+    def host(self) -> str:
+        """The folder of its socket."""
+        return self.environment()["PGHOST"]
+
     def dsn(self, database: str = "postgres", user: str = "postgres") -> str:
         """A libpq connection string. It stays valid across restarts."""
         return f"{self._run('dsn')} dbname={_quote(database)} user={_quote(user)}"

@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from xml.etree import ElementTree
 
-from scripts import tidy
+from scripts import citus, tidy
 from scripts.cluster import Cluster, pg_config
 
 Tally = Counter[str]  # By outcome: "passed", "failed", "skipped".
@@ -104,8 +105,42 @@ def unit(only: list[str]) -> Tally:
     return run_with_report(report, "build/unit/unit_tests", *options)
 
 
+# These tests call maintain() where they need the worker's work, so that their output is fixed.
+SQL_SETTINGS = {"fsync": "off", "metagraph.worker": "off"}
+
+# Starts a server for a suite, and gives the option by which pg_regress gets its database there.
+Server = Callable[[str], AbstractContextManager[tuple[Cluster, str]]]
+
+
+@contextmanager
+def one_server(suite: str, direct: str = "on") -> Iterator[tuple[Cluster, str]]:
+    with Cluster(suite, SQL_SETTINGS | {"metagraph.direct_access": direct}) as cluster:
+        yield cluster, "--load-extension=metagraph"
+
+
+@contextmanager
+def citus_cluster(suite: str, is_moving: bool) -> Iterator[tuple[Cluster, str]]:
+    # pg_regress prefers the expected output that it finds beside its results.
+    for patch in Path("test/citus").glob("*.patch"):
+        name = f"expected/{patch.stem}.out"
+        subprocess.run(["patch", "--quiet", "-o", f"build/{suite}/{name}", name, patch], check=True)
+    with citus.Citus(f"citus-{suite}", SQL_SETTINGS) as cluster:
+        cluster.create_database("regression")
+        with cluster.moving_tenants("regression") if is_moving else nullcontext([]) as moves:
+            yield cluster.coordinator, "--use-existing"
+    if is_moving:
+        print(f"Citus moved a tenant {len(moves)} times meanwhile.")
+        if not moves:
+            raise OSError("no tenant was moved")
+
+
 def compare_output(
-    suite: str, driver: str, inputs: Path, pattern: str, only: list[str], direct: str = "on"
+    suite: str,
+    driver: str,
+    inputs: Path,
+    pattern: str,
+    only: list[str],
+    server: Server = one_server,
 ) -> Tally:
     """Runs pg_regress or its isolation variant, which work alike."""
     names = only or sorted(path.stem for path in inputs.glob(pattern))
@@ -125,12 +160,9 @@ def compare_output(
         f"--bindir={pg_config('--bindir')}",
         f"--inputdir={inputs}",
         f"--outputdir={output}",
-        "--load-extension=metagraph",
-        *names,
     ]
-    # These tests call maintain() where they need the worker's work, so that their output is fixed.
-    settings = {"fsync": "off", "metagraph.worker": "off", "metagraph.direct_access": direct}
-    with Cluster(suite, settings) as cluster:
+    with server(suite) as (cluster, database):
+        command += [database, *names]
         run = subprocess.run(
             command, env=cluster.environment(), stdout=subprocess.PIPE, text=True, check=False
         )
@@ -147,8 +179,11 @@ def isolation(only: list[str]) -> Tally:
     """Locks and claims must behave alike with direct access and with statements."""
     inputs = Path("test/isolation")
     run = partial(compare_output, "isolation", "pg_isolation_regress", inputs, "specs/*.spec", only)
-    tally = run("on")
-    return tally if tally["failed"] else tally + run("off")
+    tally = run(one_server)
+    return tally if tally["failed"] else tally + run(partial(one_server, direct="off"))
+
+
+regress = partial(compare_output, "regress", "pg_regress", Path(), "sql/*.sql")
 
 
 def e2e(only: list[str], *options: str) -> Tally:
@@ -161,10 +196,23 @@ def e2e(only: list[str], *options: str) -> Tally:
     )
 
 
+def on_citus(only: list[str]) -> Tally:
+    if not citus.is_installed():
+        print("Skipped: this PostgreSQL has no Citus.")
+        return Tally(skipped=1)
+    tally = Tally()
+    for is_moving in (False, True):
+        tally += regress(only, partial(citus_cluster, is_moving=is_moving))
+        if tally["failed"]:
+            return tally
+    return tally if only else tally + e2e([], "-m", "citus")
+
+
 SUITES: Mapping[str, Callable[[list[str]], Tally]] = {
     "lint": lint,
     "unit": unit,
-    "regress": partial(compare_output, "regress", "pg_regress", Path(), "sql/*.sql"),
+    "regress": regress,
+    "citus": on_citus,
     "isolation": isolation,
     "e2e": e2e,
     "drills": lambda only: e2e(only, "-m", "long", "-rP", "--show-capture=stdout"),

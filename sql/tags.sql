@@ -18,7 +18,8 @@ SELECT pg_temp.id('a') AS a, pg_temp.id('b') AS b, pg_temp.id('c') AS c, pg_temp
 SELECT tag(:'a', 'Grade', '{"level": 1}', validity_periods => '{"startTime": "2030/01/01 00:00:00", "timeZone": "Asia/Tokyo"}');
 SELECT tag(:'a', 'Grade', '{"note": "n"}');
 SELECT max(id) AS logged FROM metagraph_tags.tx_log \gset
-SELECT tag(:'a', 'Grade', '{"note": "n"}'), tag(:'a', 'Grade'), (SELECT max(id) - :logged FROM metagraph_tags.tx_log);
+SELECT tag(:'a', 'Grade', '{"note": "n"}'), tag(:'a', 'Grade');
+SELECT max(id) - :logged FROM metagraph_tags.tx_log;
 SELECT qualified_name, tag, is_direct, source_guids = ARRAY[:'a'::uuid], attributes, validity_periods, tagged_by = current_user
 FROM tags ORDER BY 1;
 SELECT tag(:'a', 'Grade', validity_periods => '[]');

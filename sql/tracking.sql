@@ -128,9 +128,9 @@ SELECT pg_temp.lineage_of('store.v');
 
 -- The triggers go with the last tracked schema.
 SELECT * FROM verify();
-SELECT evtname FROM pg_event_trigger ORDER BY 1;
+SELECT evtname FROM pg_event_trigger WHERE evtname !~ '^citus' ORDER BY 1;
 SELECT drop_tenant('tracking');
-SELECT count(*) FROM pg_event_trigger;
+SELECT count(*) FROM pg_event_trigger WHERE evtname !~ '^citus';
 
 -- The statement that makes a tenant can have it track a schema.
 SELECT track_schema('store', create_tenant('tracking_at_once', 1, '{base}'));

@@ -83,7 +83,7 @@ ROLLBACK;
 
 -- The directory lacks a row, has a wrong one, and has one too many.
 BEGIN;
-UPDATE metagraph_checked.directory SET vertex = gen_random_uuid() WHERE name = 'a';
+UPDATE metagraph_checked.directory SET vertex = md5('no such vertex')::uuid WHERE name = 'a';
 UPDATE metagraph_checked.directory SET qualified_name = NULL WHERE name = 'b';
 TABLE faults;
 ROLLBACK;

@@ -40,13 +40,19 @@ FROM tenants t JOIN tenant_map m USING (name), tenant_status(t.name) s
 WHERE t.data_source = 'local';
 COMMENT ON VIEW maintenance IS 'Each tenant''s backlog, retention and last error in the worker.';
 
+CREATE FUNCTION table_size(relation regclass)
+RETURNS TABLE (bytes bigint, estimated_rows bigint)
+LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'metagraph_table_size';
+COMMENT ON FUNCTION table_size IS
+  'Internal: the size of a table with its indexes, also on another node of Citus.';
+
 CREATE VIEW shards WITH (security_barrier) AS
 WITH status AS MATERIALIZED (
   SELECT t.name, t.schema_name, s.* FROM tenants t, tenant_status(t.name) s
   WHERE t.data_source = 'local')
 SELECT s.name AS tenant, store, shard,
        format('%I.%I', s.schema_name, c.relname) AS table_name,
-       pg_total_relation_size(c.oid) AS bytes,
+       (SELECT bytes FROM table_size(c.oid)) AS bytes,
        nullif(c.reltuples, -1)::bigint AS estimated_cells,
        CASE WHEN shard < least(s.shards, s.next_shards) THEN 'active'
             WHEN shard < s.shards THEN 'draining'
@@ -56,7 +62,8 @@ SELECT s.name AS tenant, store, shard,
 FROM status s
 JOIN pg_catalog.pg_namespace n ON n.nspname = s.schema_name
 JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind = 'r',
-     regexp_match(c.relname, '^(edgestore|graphindex|named_stores|system_properties|tx_log)(?:_(\d+))?$') AS part,
+     regexp_match(c.relname, '^(edgestore|graphindex|named_stores|system_properties|tx_log)'
+                             '(?:_(\d{1,3}))?$') AS part,
      LATERAL (SELECT part[1] AS store, coalesce(part[2]::integer, 0) AS shard) AS parts
 WHERE part IS NOT NULL;
 COMMENT ON VIEW shards IS

@@ -30,7 +30,7 @@ void WritersFence::try_to_be_alone() {
     return !holds_lock(tag, RowShareLock);
   });
   alone_ = can_let_go_ && lock_within(fence_, ExclusiveLock, std::min(patience_, kLongestStall));
-  guarded([&] { LockRelationOid(fence_, RowShareLock); });
+  lock_table(fence_, RowShareLock);
   patience_ = std::min(2 * patience_, kLongestPatience);
 }
 

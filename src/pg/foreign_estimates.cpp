@@ -3,6 +3,7 @@
 #include "metagraph/catalog/screen.h"
 #include "metagraph/pg/placement.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/table_size.h"
 
 namespace metagraph::pg {
 namespace {
@@ -78,7 +79,9 @@ void narrow_to(const types::Registry& types, const types::Type& type, Estimates&
 
 void measure(TableSession& session, Estimates& estimates) {
   const Oid directory = session.tenant().relation("directory");
-  estimates.rows = std::max(estimated_rows(directory), kLeastEntities);
+  const double rows = session.tenant().is_distributed ? static_cast<double>(size_of(directory).rows)
+                                                      : estimated_rows(directory);
+  estimates.rows = std::max(rows, kLeastEntities);
   if (estimates.table.kind != RowKind::Entities) return;
   const types::Registry& types = session.types();
   // EXPLAIN would count what is hidden.

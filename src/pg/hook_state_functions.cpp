@@ -52,14 +52,6 @@ constexpr const char* kAddRecord = R"sql(
   VALUES (nextval($7::regclass), now(), $1, nullif($2, -1), nullif($3, -1), $5, $4, NULL, $6)
   RETURNING id)sql";
 
-// The plans for the tenant that was used last.
-Statements& statements_for(const std::string& tenant) {
-  static auto* const kept = new std::pair<std::string, Statements>;
-  if (kept->first != tenant) kept->second.clear();
-  kept->first = tenant;
-  return kept->second;
-}
-
 // A call's way to the tables, once its level is checked. At the read level it uses the calling
 // statement's snapshot.
 class Tables {
@@ -81,9 +73,10 @@ class Tables {
 
   std::uint64_t run(const char* sql, std::initializer_list<Argument> arguments,
                     const RowHandler& on_row = nullptr) {
+    static auto* const plans = new LastTenantsStatements;
     std::uint64_t count = 0;
     as_role(tenant_.owner, [&] {
-      count = statements_for(tenant_.names.tenant())
+      count = plans->of(tenant_.names.tenant())
                   .run(sql, identifier(tenant_.names.schema()), reading_, arguments, on_row);
     });
     return count;

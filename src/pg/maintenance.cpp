@@ -17,11 +17,9 @@ void keeping_books(const std::string& tenant, const SessionWork& work) {
   with_session(tenant, Purpose::KeepBooks, Level::Admin, work);
 }
 
-void lock(Oid table, LOCKMODE mode) {
-  guarded([&] { LockRelationOid(table, mode); });
+void lock_sequencer(const Tenant& tenant) {
+  lock_table(tenant.relation("sequencer"), ExclusiveLock);
 }
-
-void lock_sequencer(const Tenant& tenant) { lock(tenant.relation("sequencer"), ExclusiveLock); }
 
 int target_of(const Upkeep& upkeep, const kcv::ShardMap& map) {
   const std::int64_t target = upkeep[Upkeep::TargetShards].value_or(map.next_count);
@@ -50,7 +48,7 @@ void begin_move(TableSession& session, Upkeep& upkeep, kcv::ShardMap& map) {
   map = {map.count, target_of(upkeep, map)};
   std::int64_t cells = 0;
   for (const kcv::StoreId store : layout_of(session.tenant().names).sharded_stores()) {
-    cells += measure_shards(session.tenant(), store, map.count, map.first_source()).cells;
+    cells += measure_shards(session.tenant(), store, map.count, map.first_source()).rows;
   }
   upkeep.set(Upkeep::CellsToVisit, cells);
   upkeep.set(Upkeep::CellsVisited, 0);
@@ -108,7 +106,7 @@ std::int64_t trim_history(const std::string& tenant) {
   std::int64_t dropped = 0;
   keeping_books(tenant, [&](TableSession& session) {
     lock_sequencer(session.tenant());
-    lock(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
+    lock_table(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
     session.refresh();
     if (const std::optional<graph::Time> oldest = oldest_to_keep(Upkeep(session.store()))) {
       dropped = graph::drop_oldest(session.store(), *oldest);

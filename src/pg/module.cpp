@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/words.h"
+#include "metagraph/pg/citus_alter_table.h"
 #include "metagraph/pg/data_guard.h"
 #include "metagraph/pg/foreign_scan.h"
 #include "metagraph/pg/guard.h"
@@ -22,6 +23,7 @@ void _PG_init() {  // NOLINT(bugprone-reserved-identifier,readability-*)
   metagraph::pg::watch_transactions();
   metagraph::pg::define_settings();
   metagraph::pg::offer_statistics();
+  metagraph::pg::follow_citus();
   metagraph::set_checkpoint_handler(metagraph::pg::check_for_interrupts);
   metagraph::set_decomposer(metagraph::pg::decompose);
   if (process_shared_preload_libraries_in_progress) {

@@ -1,5 +1,6 @@
 #include "metagraph/pg/plain_table.h"
 
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/settings.h"
 
 namespace metagraph::pg {
@@ -18,12 +19,11 @@ bool has_columns(Relation table, std::span<const ColumnShape> shapes) {
   return true;
 }
 
-// Under Citus, a table may be an empty shell that looks like any other.
 bool is_plain_to_read(Relation table) {
   const auto& form = *table->rd_rel;
   return form.relkind == RELKIND_RELATION && form.relowner == GetUserId() && !form.relrowsecurity &&
          !form.relhassubclass && table->rd_tableam == GetHeapamTableAmRoutine() &&
-         get_relname_relid("pg_dist_partition", PG_CATALOG_NAMESPACE) == InvalidOid;
+         !citus::is_distributed(RelationGetRelid(table));
 }
 
 bool is_plain_to_write(Relation table) {

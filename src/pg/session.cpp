@@ -8,8 +8,10 @@
 #include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/catalog/upkeep.h"
+#include "metagraph/graph/numbering.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/fence.h"
+#include "metagraph/pg/remote_store.h"
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
 #include "metagraph/pg/tenant_schema.h"
@@ -60,6 +62,26 @@ bool same_commits(const SnapshotData& a, const SnapshotData& b) {
               "The transaction might succeed if retried.");
 }
 
+// Another node commits first. After a crash of this one, no id may be drawn a second time.
+void make_durable(Oid sequence) {
+  Relation relation = relation_open(sequence, AccessShareLock);
+  const Buffer page = ReadBuffer(relation, 0);
+  LockBuffer(page, BUFFER_LOCK_SHARE);
+  const XLogRecPtr logged = BufferGetLSNAtomic(page);
+  UnlockReleaseBuffer(page);
+  relation_close(relation, AccessShareLock);
+  XLogFlush(logged);
+}
+
+// The last position, and the number of pending changes. Each commit of a change alters it.
+using EndOfLog = std::pair<graph::Position, std::int64_t>;
+
+EndOfLog end_of_log(kcv::Store& store) {
+  std::int64_t pending = 0;
+  graph::scan_pending(store, [&](const graph::Summary&) { return ++pending > 0; });
+  return {graph::read_bounds(store).last.position, pending};
+}
+
 // Ends the session of a writer that is getting nowhere, and has written nothing.
 struct Starving : std::exception {};
 
@@ -71,17 +93,14 @@ class TenantSession final : public TableSession {
         user_(std::move(user)),
         fence_(fence),
         cached_(cached(tenant.names.tenant())),
-        store_(tenant.names, cached_.statements, reading_),
+        owned_store_(open_store(tenant, cached_.statements, reading_)),
         directory_(tenant.names, cached_.statements, reading_, [this] { return grades(); }) {
     reading_.writable = purpose != Purpose::Read;
     take_snapshot(purpose == Purpose::Read ? GetActiveSnapshot : GetTransactionSnapshot);
     configure();
     // Without preloading, nothing else would take up a move after a restart.
     if (configuration_.shards.is_moving() || finds_move_ordered()) call_worker(tenant);
-    if (purpose == Purpose::ChangeTypes && IsolationUsesXactSnapshot()) {
-      take_snapshot(GetLatestSnapshot);
-      if (catalog::read_configuration(store_) != configuration_) throw_conflict();
-    }
+    if (purpose == Purpose::ChangeTypes && IsolationUsesXactSnapshot()) catch_up();
   }
 
   void close() {
@@ -179,12 +198,14 @@ class TenantSession final : public TableSession {
     Snapshot planned = reading_.snapshot;
     Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
     reading_.snapshot = latest;
+    reading_.is_latest = true;
     // The fence keeps the configuration as it is, but an older snapshot may predate the fence.
     const bool holds =
-        same_commits(*planned, *latest) ||
+        (!tenant_.is_distributed && same_commits(*planned, *latest)) ||
         (reads.still_holds() &&
          (!IsolationUsesXactSnapshot() || catalog::read_configuration(store_) == configuration_));
     reading_.snapshot = planned;
+    reading_.is_latest = false;
     guarded([&] { UnregisterSnapshot(latest); });
     return holds;
   }
@@ -199,6 +220,7 @@ class TenantSession final : public TableSession {
   kcv::ChangeId next_change() override {
     const Oid sequence = tenant_.relation("changes");
     const kcv::ChangeId id = guarded([&] { return nextval_internal(sequence, true); });
+    if (tenant_.is_distributed) guarded([&] { make_durable(sequence); });
     this_transaction().changes.emplace(tenant_.schema, id);
     call_worker(tenant_);
     return id;
@@ -232,6 +254,20 @@ class TenantSession final : public TableSession {
     return *cached_.grades;
   }
 
+  // Moves past the transaction's snapshot. On another node statements cannot, so there must have
+  // been no change since.
+  void catch_up() {
+    const auto state = [&] {
+      return std::pair(catalog::read_configuration(store_),
+                       tenant_.is_distributed ? end_of_log(store_) : EndOfLog());
+    };
+    const auto seen = state();
+    take_snapshot(GetLatestSnapshot);
+    reading_.is_latest = true;
+    if (state() != seen) throw_conflict();
+    reading_.is_latest = false;
+  }
+
   // A restart ends every connection, so each needs to look only once.
   bool finds_move_ordered() {
     if (std::exchange(cached_.has_read_orders, true)) return false;
@@ -262,7 +298,8 @@ class TenantSession final : public TableSession {
   int spoilt_plans_ = 0;
   Cached& cached_;
   Reading reading_;
-  TableStore store_;
+  std::unique_ptr<TableStore> owned_store_;
+  TableStore& store_ = *owned_store_;
   TableDirectory directory_;
   catalog::Configuration configuration_;
   Whole whole_{*this};
@@ -333,6 +370,7 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   if (purpose != Purpose::Read) require_thawed(opened);
   const SessionMark mark;
   as_role(opened.owner, [&] {
+    if (purpose != Purpose::Read && opened.is_distributed) begin_remote_write(opened);
     WritersFence fence(opened.fence);
     for (bool done = false; !done;) {
       TenantSession session(opened, purpose, user, purpose == Purpose::Write ? &fence : nullptr);

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 
 namespace metagraph::pg {
@@ -17,8 +18,9 @@ void check(int status) {
 SPIPlanPtr prepare(const char* sql, std::initializer_list<Argument> arguments) {
   std::array<Oid, kMostValues> types{};
   std::ranges::transform(arguments, types.begin(), &Argument::type);
+  // Citus can plan most statements only with their arguments.
   SPIPlanPtr plan = SPI_prepare_cursor(sql, static_cast<int>(arguments.size()), types.data(),
-                                       CURSOR_OPT_GENERIC_PLAN);
+                                       citus::is_installed() ? 0 : CURSOR_OPT_GENERIC_PLAN);
   if (plan == nullptr) check(SPI_result);
   return plan;
 }
@@ -167,6 +169,12 @@ void Statements::clear() {
     }
   }
   plans_.clear();
+}
+
+Statements& LastTenantsStatements::of(const std::string& tenant) {
+  if (tenant_ != tenant) statements_.clear();
+  tenant_ = tenant;
+  return statements_;
 }
 
 }  // namespace metagraph::pg

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/kcv/shards.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/heap_writer.h"
 #include "metagraph/pg/index_reader.h"
@@ -90,6 +91,13 @@ struct AddressArrays {
 
 }  // namespace
 
+TableSpec TableStore::table_of(StoreId store, int shard) const {
+  TableSpec table{names_.schema(), shard_name(store, shard), kStoreColumns};
+  if (uses_shards_of_citus_)
+    table.name = citus::shard_of(table.schema, table.name).value_or(table.name);
+  return table;
+}
+
 template <typename Item, typename Visit>
 void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visit) const {
   if (items.empty()) return;
@@ -99,7 +107,7 @@ void TableStore::by_shard(StoreId store, std::span<const Item> items, Visit visi
   }
   for (int shard = 0; shard < map_.shards_in_use(store); ++shard) {
     if (shards[shard].empty()) continue;
-    visit(TableSpec{names_.schema(), shard_name(store, shard), kStoreColumns}, shards[shard]);
+    visit(table_of(store, shard), shards[shard]);
   }
 }
 

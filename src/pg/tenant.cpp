@@ -5,8 +5,10 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/kcv/shards.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/placement.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
@@ -109,6 +111,12 @@ std::string TenantNames::shard(kcv::StoreId store, int number) const {
 
 void throw_no_tenant(const std::string& name) {
   refuse_if_elsewhere(name);
+  if (citus::is_worker()) {
+    throw Error(
+        Code::TenantElsewhere, "the catalog can be called only on the coordinator of Citus",
+        "Citus sends a query on distributed tables to a worker. Read them in a MATERIALIZED "
+        "WITH query, and call the function outside it.");
+  }
   throw Error(Code::TenantNotFound, cat("tenant ", in_quotes(name), " does not exist"),
               cat("SELECT metagraph.create_tenant(", literal(name), ");"));
 }
@@ -167,16 +175,16 @@ Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE
        tenant.fence = fence) {
     if (level && !has_level(GetUserId(), name, *level))
       throw_lacks_level(GetUserId(), name, *level);
-    guarded([&] { LockRelationOid(fence, fence_mode); });
+    lock_table(fence, fence_mode);
   }
   tenant.schema = guarded([&] { return get_rel_namespace(tenant.fence); });
+  tenant.is_distributed = guarded([&] { return citus::is_distributed(tenant.fence); });
   tenant.owner = schema_owner(tenant.names).value();
   return tenant;
 }
 
 void require_thawed(const Tenant& tenant) {
-  const Oid access = tenant.relation("access");
-  guarded([&] { LockRelationOid(access, RowShareLock); });
+  lock_table(tenant.relation("access"), RowShareLock);
   const std::string& name = tenant.names.tenant();
   const std::optional<Placement> placement = placement_of(name);
   if (!placement || !placement->is_local()) throw_no_tenant(name);
@@ -187,8 +195,7 @@ void require_thawed(const Tenant& tenant) {
 }
 
 void wait_for_writers(const Tenant& tenant) {
-  const Oid access = tenant.relation("access");
-  guarded([&] { LockRelationOid(access, ExclusiveLock); });
+  lock_table(tenant.relation("access"), ExclusiveLock);
 }
 
 void as_role(Oid role, const std::function<void()>& work) {

@@ -5,8 +5,10 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/kcv/shards.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
@@ -63,8 +65,14 @@ bool has_table(const TenantNames& names, const std::string& table) {
          }) != InvalidOid;
 }
 
+// Citus moves a tenant online only if each of its tables has a key or a replica identity.
+void create_empty_table(const TenantNames& names, const char* name) {
+  citus::create_table(cat("CREATE TABLE ", names.table(name), " ()"));
+  run_sql(cat("ALTER TABLE ", names.table(name), " REPLICA IDENTITY FULL"));
+}
+
 void create_store_table(const TenantNames& names, kcv::StoreId store, int shard) {
-  run_sql(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
                  id bigint NOT NULL,
                  g_key bytea NOT NULL,
                  g_column bytea NOT NULL,
@@ -89,7 +97,7 @@ void for_each_store_table(const Layout& layout,
 }
 
 void create_hook_tables(const TenantNames& names) {
-  run_sql(cat("CREATE TABLE ", names.table("hook_offsets"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("hook_offsets"), R"sql( (
                  topic text COLLATE "C",
                  partition integer,
                  last_offset bigint NOT NULL,
@@ -97,7 +105,7 @@ void create_hook_tables(const TenantNames& names) {
                  checksum bigint NOT NULL,
                  updated_at timestamptz NOT NULL,
                  PRIMARY KEY (topic, partition)))sql"));
-  run_sql(cat("CREATE TABLE ", names.table("hook_pieces"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("hook_pieces"), R"sql( (
                  topic text COLLATE "C",
                  message_id text COLLATE "C",
                  piece integer,
@@ -106,7 +114,7 @@ void create_hook_tables(const TenantNames& names) {
                  received_at timestamptz NOT NULL,
                  record text NOT NULL,
                  PRIMARY KEY (topic, message_id, piece)))sql"));
-  run_sql(cat("CREATE TABLE ", names.table("dead_letters"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("dead_letters"), R"sql( (
                  id bigint PRIMARY KEY,
                  failed_at timestamptz NOT NULL,
                  topic text NOT NULL,
@@ -133,8 +141,11 @@ bool has_data_guard(const TenantNames& names) { return has_table(names, "data_gu
 
 void set_data_guard(const TenantNames& names, bool is_guarded) {
   if (is_guarded == has_data_guard(names)) return;
-  const std::string table = names.table("data_guard");
-  run_sql(is_guarded ? cat("CREATE TABLE ", table, " ()") : cat("DROP TABLE ", table));
+  if (is_guarded) {
+    create_empty_table(names, "data_guard");
+  } else {
+    run_sql(cat("DROP TABLE ", names.table("data_guard")));
+  }
   run_all(revocations_of_strays(names));
 }
 
@@ -151,8 +162,7 @@ Layout layout_of(const TenantNames& names) {
 }
 
 Layout lock_layout(const Tenant& tenant) {
-  const Oid access = tenant.relation("access");
-  guarded([&] { LockRelationOid(access, ShareUpdateExclusiveLock); });
+  lock_table(tenant.relation("access"), ShareUpdateExclusiveLock);
   return layout_of(tenant.names);
 }
 
@@ -175,9 +185,11 @@ void index_tenant(const TenantNames& names) {
 }
 
 void create_tenant_schema(const TenantNames& names, const Layout& layout) {
-  run_sql(cat("CREATE SCHEMA ", identifier(names.schema())));
+  citus::create_schema(identifier(names.schema()));
+  // The order matters to begin_remote_write().
+  for (const char* empty : {"access", "fence", "sequencer"}) create_empty_table(names, empty);
   for_each_store_table(layout, std::bind_front(create_store_table, std::cref(names)));
-  run_sql(cat("CREATE TABLE ", names.table("directory"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("directory"), R"sql( (
                  type_id integer NOT NULL,
                  vertex uuid NOT NULL,
                  deleted boolean NOT NULL,
@@ -186,9 +198,6 @@ void create_tenant_schema(const TenantNames& names, const Layout& layout) {
                  owner text,
                  words tsvector NOT NULL))sql"));
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
-  for (const char* empty : {"fence", "sequencer", "access"}) {
-    run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));
-  }
   create_hook_tables(names);
   run_all(generate(kRevocations, names, true));
 }
@@ -209,20 +218,11 @@ bool has_all_indexes(const TenantNames& names) {
   return has_all;
 }
 
-Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
-  Measure sum;
+TableSize measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
+  TableSize sum;
   for (int shard = first; shard < end; ++shard) {
-    const Oid id = tenant.relation(shard_name(store, shard));
-    guarded([&] {
-      Relation table = table_open(id, AccessShareLock);
-      BlockNumber pages = 0;
-      double rows = 0;
-      double visible = 0;
-      estimate_rel_size(table, nullptr, &pages, &rows, &visible);
-      sum.cells += static_cast<std::int64_t>(rows);
-      sum.bytes += DatumGetInt64(DirectFunctionCall1(pg_total_relation_size, ObjectIdGetDatum(id)));
-      table_close(table, AccessShareLock);
-    });
+    const TableSize size = size_of(tenant.relation(shard_name(store, shard)));
+    sum = {sum.bytes + size.bytes, sum.rows + size.rows};
   }
   return sum;
 }

@@ -21,23 +21,6 @@ int backlog_of(const std::string& tenant) {
   return count;
 }
 
-// Relations are kept as regclass, which a dump writes by name.
-void store(const std::string& tenant, const TrackedChange& change, const std::string& reason) {
-  const std::string rest = to_json(change);
-  ArrayArgument relations(OIDOID);
-  for (const Oid id : change.relations) relations.add(static_cast<std::int32_t>(id));
-  as_role(extension_owner(), [&] {
-    run_on_latest(R"sql(INSERT INTO metagraph.tracking_backlog (tenant, change, relations, error)
-                        VALUES ($1, $2::json, $3::regclass[], $4))sql",
-                  {text_argument(tenant),
-                   text_argument(rest),
-                   {OIDARRAYOID, relations.datum()},
-                   text_argument(reason)});
-  });
-  // Not open_tenant(), which would wait for the fence.
-  call_worker({TenantNames(tenant), find_schema(TenantNames(tenant).schema())});
-}
-
 TrackedChange take_kept(const std::string& tenant) {
   lock_backlog(tenant);
   TrackedChange all;
@@ -117,10 +100,28 @@ std::optional<std::string> obstacle_to(const std::string& tenant, const TrackedC
 
 }  // namespace
 
+// Relations are kept as regclass, which a dump writes by name.
+void add_to_backlog(const std::string& tenant, const TrackedChange& change,
+                    const std::string& reason) {
+  const std::string rest = to_json(change);
+  ArrayArgument relations(OIDOID);
+  for (const Oid id : change.relations) relations.add(static_cast<std::int32_t>(id));
+  as_role(extension_owner(), [&] {
+    run_on_latest(R"sql(INSERT INTO metagraph.tracking_backlog (tenant, change, relations, error)
+                        VALUES ($1, $2::json, $3::regclass[], $4))sql",
+                  {text_argument(tenant),
+                   text_argument(rest),
+                   {OIDARRAYOID, relations.datum()},
+                   text_argument(reason)});
+  });
+  // Not open_tenant(), which would wait for the fence.
+  call_worker({TenantNames(tenant), find_schema(TenantNames(tenant).schema())});
+}
+
 void keep(const std::string& tenant, const TrackedChange& change, const std::string& reason) {
   this_transaction().has_kept_ddl = true;
   warn_of_gap(tenant, "could not catalog this command", reason,
-              failure_of([&] { store(tenant, change, reason); })
+              failure_of([&] { add_to_backlog(tenant, change, reason); })
                   ? "Call metagraph.track_schema() again."
                   : "It will catch up after the commit. See the view metagraph.tracked_schemas.");
 }

@@ -15,7 +15,7 @@ namespace {
 constexpr uint16 kTrackingPart = 1;
 constexpr uint16 kBacklogPart = 2;
 
-std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments) {
+std::uint64_t change_map(const char* sql, std::initializer_list<Argument> arguments) {
   std::uint64_t count = 0;
   as_role(extension_owner(), [&] { count = run_on_latest(sql, arguments); });
   announce_change();
@@ -159,12 +159,12 @@ Tracked tracked_by(const std::string& tenant) {
 void start_tracking(const std::string& tenant, const std::string& schema,
                     const std::string& database) {
   take_turn_with_triggers();
-  run_as_owner(R"sql(
+  change_map(R"sql(
     WITH renamed AS (
       UPDATE metagraph.tracking_map SET database_name = $3 WHERE tenant = $1 AND database_name <> $3)
     INSERT INTO metagraph.tracking_map SELECT $1, $2, $3
     WHERE NOT EXISTS (SELECT FROM metagraph.tracking_map WHERE (tenant, schema_name) = ($1, $2)))sql",
-               {text_argument(tenant), text_argument(schema), text_argument(database)});
+             {text_argument(tenant), text_argument(schema), text_argument(database)});
   settle_triggers();
   // Only now, so that DDL which meets this lock finds the row.
   guarded([&] {
@@ -191,14 +191,13 @@ void lock_backlog(const std::string& tenant) {
 bool stop_tracking(const std::string& tenant, const std::optional<std::string>& schema) {
   if (tracked_by(tenant).schemas.empty()) return false;
   take_turn_with_triggers();
-  const std::uint64_t count = run_as_owner(
+  const std::uint64_t count = change_map(
       "DELETE FROM metagraph.tracking_map WHERE tenant = $1 AND ($2 OR schema_name = $3)",
       {text_argument(tenant),
        {BOOLOID, BoolGetDatum(!schema)},
        text_argument(schema.value_or(""))});
   if (tracked_by(tenant).schemas.empty()) {
-    run_as_owner("DELETE FROM metagraph.tracking_backlog WHERE tenant = $1",
-                 {text_argument(tenant)});
+    change_map("DELETE FROM metagraph.tracking_backlog WHERE tenant = $1", {text_argument(tenant)});
   }
   settle_triggers();
   return count > 0;
@@ -206,11 +205,11 @@ bool stop_tracking(const std::string& tenant, const std::optional<std::string>& 
 
 void follow_renamed_schema(const std::string& from, const std::string& to) {
   // The new name may be listed still, for a schema that was dropped.
-  run_as_owner(R"sql(
+  change_map(R"sql(
     WITH old AS (DELETE FROM metagraph.tracking_map WHERE schema_name = $1 RETURNING *)
     INSERT INTO metagraph.tracking_map SELECT tenant, $2, database_name FROM old
     WHERE tenant NOT IN (SELECT tenant FROM metagraph.tracking_map WHERE schema_name = $2))sql",
-               {text_argument(from), text_argument(to)});
+             {text_argument(from), text_argument(to)});
 }
 
 }  // namespace metagraph::pg

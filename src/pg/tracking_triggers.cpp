@@ -2,6 +2,7 @@
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
+#include "metagraph/pg/citus_alter_table.h"
 #include "metagraph/pg/ddl_notes.h"
 #include "metagraph/pg/tracking_backlog.h"
 #include "metagraph/pg/transaction.h"
@@ -135,10 +136,10 @@ void catalog_command(const Node* command, DdlNotes& notes) {
     // A command that ran CONCURRENTLY ends without one.
     guarded([] { PushActiveSnapshot(GetTransactionSnapshot()); });
     if (notes.query != nullptr) add_created_from(*notes.query, notes, change);
-    if (is_still) {
-      apply_or_keep(tracked.tenant, change);
-    } else {
+    if (!is_still) {
       keep(tracked.tenant, change, "track_schema() is at work on the schema");
+    } else if (!put_off_for_citus(command, tracked.tenant, change)) {
+      apply_or_keep(tracked.tenant, change);
     }
     guarded(PopActiveSnapshot);
   }

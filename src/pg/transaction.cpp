@@ -1,11 +1,16 @@
 #include "metagraph/pg/transaction.h"
 
+#include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/worker_board.h"
 
 namespace metagraph::pg {
 namespace {
 
 void on_transaction_event(XactEvent event, void* /*argument*/) {
+  // Citus was loaded first, so it hears of this later, and has yet to commit on any node.
+  if (event == XACT_EVENT_PRE_COMMIT) {
+    for (const Oid tenant : this_transaction().distributed_tenants) commit_gate::pass(tenant);
+  }
   const bool committed = event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE;
   if (!committed && event != XACT_EVENT_ABORT) return;
   TransactionNotes& notes = this_transaction();
@@ -77,16 +82,19 @@ std::optional<std::string> failure_of(const std::function<void()>& steps) {
   }
 }
 
-std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps) {
+void set_lock_timeout(Milliseconds timeout) {
   const std::string setting = std::to_string(timeout.count());
+  guarded([&] {
+    set_config_option("lock_timeout", setting.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+                      true, 0, false);
+  });
+}
+
+std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::function<bool()>& steps) {
   try {
     return in_subtransaction([&] {
-      const int nesting = guarded([&] {
-        const int level = NewGUCNestLevel();
-        set_config_option("lock_timeout", setting.c_str(), PGC_USERSET, PGC_S_SESSION,
-                          GUC_ACTION_SAVE, true, 0, false);
-        return level;
-      });
+      const int nesting = guarded(NewGUCNestLevel);
+      set_lock_timeout(timeout);
       const bool kept = steps();
       guarded([&] {
         CHECK_FOR_INTERRUPTS();  // The timer may have fired just as a lock was granted.
@@ -109,9 +117,14 @@ LockDeadline::~LockDeadline() {
   LockTimeout = lock_timeout_;
 }
 
+void lock_table(Oid table, LOCKMODE mode) {
+  commit_gate::open();
+  guarded([&] { LockRelationOid(table, mode); });
+}
+
 bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout) {
   const auto lock = [&] {
-    guarded([&] { LockRelationOid(table, mode); });
+    lock_table(table, mode);
     return true;
   };
   return within_lock_timeout(timeout, lock).has_value();

@@ -35,6 +35,8 @@ struct Reading {
   Snapshot snapshot = InvalidSnapshot;  ///< If invalid, a new one as for any statement.
   /// Whether it may write, and sees what the transaction has written since the snapshot.
   bool writable = true;
+  /// Whether the snapshot is later than the transaction's, which another node must be told.
+  bool is_latest = false;
 };
 
 /// Makes active the snapshot that a statement would get. It must run inside guarded().
@@ -45,8 +47,8 @@ void push_snapshot(const Reading& reading);
 std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments = {},
                       const RowHandler& on_row = nullptr);
 
-/// Plans that are made once per connection. Each is generic, and is made again by the server if a
-/// table that it uses changes.
+/// Plans that are made once per connection. Each is generic, except under Citus, and is made again
+/// by the server if a table that it uses changes.
 class Statements {
  public:
   /// Runs `sql`, a literal in which "{}" stands for `table`, a quoted name. Returns the number of
@@ -66,6 +68,16 @@ class Statements {
                   std::initializer_list<Argument> arguments);
 
   std::map<const char*, std::map<std::string, SPIPlanPtr>> plans_;
+};
+
+/// The plans for the tenant that was used last.
+class LastTenantsStatements {
+ public:
+  Statements& of(const std::string& tenant);
+
+ private:
+  std::string tenant_;
+  Statements statements_;
 };
 
 }  // namespace metagraph::pg

@@ -13,10 +13,11 @@
 namespace metagraph::pg {
 
 struct ReadCells;
+struct TableSpec;
 
 /// A call costs one statement for each shard that it touches, and a mutation up to three. In a
 /// plain table (plain_table.h), cells are read, added, claimed and locked without one.
-class TableStore final : public kcv::Store {
+class TableStore : public kcv::Store {
  public:
   /// It follows later changes of `reading`.
   TableStore(const TenantNames& names, Statements& statements, const Reading& reading)
@@ -24,6 +25,9 @@ class TableStore final : public kcv::Store {
 
   /// The sharded stores cannot be used until this is known.
   void set_shard_map(kcv::ShardMap map) { map_ = std::move(map); }
+
+  /// On the node of Citus that has the tenant: reads and writes pass by the shells.
+  void use_shards_of_citus() { uses_shards_of_citus_ = true; }
 
   /// Puts each later lock() under a LockDeadline, or under none.
   void set_patience(std::optional<Milliseconds> patience) { patience_ = patience; }
@@ -58,7 +62,15 @@ class TableStore final : public kcv::Store {
   /// those where they now belong. At the end the map stops moving. No writer may be at work.
   Advance advance(kcv::ShardMap& map, std::int64_t most_cells);
 
+ protected:
+  const TenantNames& names_;
+  Statements& statements_;
+  const Reading& reading_;
+  kcv::ShardMap map_{0};
+  std::optional<Milliseconds> patience_;
+
  private:
+  TableSpec table_of(kcv::StoreId store, int shard) const;
   void move(kcv::StoreId store, std::span<const Placed> cells, int shard_count);
   /// Each query must lie in one shard.
   std::vector<kcv::Slice> read_unsplit(kcv::StoreId store, std::span<const kcv::SliceQuery> queries,
@@ -73,11 +85,7 @@ class TableStore final : public kcv::Store {
   std::uint64_t insert(const char* sql, const std::string& table,
                        std::span<const kcv::Entry* const> entries, kcv::ChangeId change);
 
-  const TenantNames& names_;
-  Statements& statements_;
-  const Reading& reading_;
-  kcv::ShardMap map_{0};
-  std::optional<Milliseconds> patience_;
+  bool uses_shards_of_citus_ = false;
   std::size_t most_unseen_ = SIZE_MAX;
 };
 

@@ -44,6 +44,7 @@ struct Tenant {
   Oid schema = InvalidOid;
   Oid owner = InvalidOid;
   Oid fence = InvalidOid;
+  bool is_distributed = false;  ///< By Citus.
 
   /// A table or sequence of its schema. Throws Code::DamagedData if it is missing.
   Oid relation(const std::string& name) const;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "metagraph/pg/table_size.h"
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
@@ -42,13 +43,8 @@ std::vector<std::string> revocations_of_strays(const TenantNames& names);
 /// False while a restore is under way, which makes each index after its table's rows.
 bool has_all_indexes(const TenantNames& names);
 
-struct Measure {
-  std::int64_t bytes = 0;  ///< With the indexes.
-  std::int64_t cells = 0;  ///< As the planner would estimate.
-};
-
 /// The sum over the shards from `first` to before `end`.
-Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first = 0);
+TableSize measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first = 0);
 
 /// Fails if an object outside the schema depends on it.
 void drop_tenant_schema(const TenantNames& names);

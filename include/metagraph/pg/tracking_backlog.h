@@ -11,7 +11,9 @@ namespace metagraph::pg {
 /// Applies the change, or else keeps it. It throws only if the statement is cancelled.
 void apply_or_keep(const std::string& tenant, const TrackedChange& change);
 
-/// Adds the change to the backlog, with a warning.
+void add_to_backlog(const std::string& tenant, const TrackedChange& change,
+                    const std::string& reason);
+/// The same with a warning. Later commands of the transaction queue behind it.
 void keep(const std::string& tenant, const TrackedChange& change, const std::string& reason);
 
 bool has_backlog(const std::string& tenant);

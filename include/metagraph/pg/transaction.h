@@ -22,6 +22,9 @@ struct TransactionNotes {
   std::set<std::pair<Oid, kcv::ChangeId>> changes;
   /// The worker hears of these after the commit.
   std::set<Oid> tenants_with_work;
+  /// The fences of those whose commit gate it must pass.
+  std::set<Oid> distributed_tenants;
+  std::set<std::string> put_off_for_citus;
 };
 
 TransactionNotes& this_transaction();
@@ -40,6 +43,9 @@ bool is_cancel(const std::exception& error);
 std::optional<std::string> failure_of(const std::function<void()>& steps);
 
 using Milliseconds = std::chrono::milliseconds;
+
+/// Until the settings of the current as_role() or subtransaction end.
+void set_lock_timeout(Milliseconds timeout);
 
 /// Like in_subtransaction(), except that it gives up, returning none, if they wait that long for
 /// any one lock.
@@ -61,7 +67,10 @@ class LockDeadline {
   int lock_timeout_ = LockTimeout;
 };
 
-/// Locks a table until the transaction ends, unless that takes too long. Later lockers queue
+/// Until the transaction ends.
+void lock_table(Oid table, LOCKMODE mode);
+
+/// The same, unless that takes too long. Later lockers queue
 /// behind this one meanwhile.
 bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout);
 

@@ -1,0 +1,111 @@
+#include "metagraph/pg/remote_store.h"
+
+#include "metagraph/base/error.h"
+#include "metagraph/base/text.h"
+#include "metagraph/pg/commit_gate.h"
+#include "metagraph/pg/datums.h"
+#include "metagraph/pg/store_request.h"
+
+namespace metagraph::pg {
+namespace {
+
+using Kind = StoreRequest::Kind;
+
+// The empty table leads Citus to the node, and to the connection that the transaction uses there.
+constexpr const char* kServe = "SELECT metagraph.serve_store($1, $2), count(*) FROM {}";
+
+// Only in a transaction block does Citus keep a transaction open for one that just reads.
+bool has_one_snapshot() { return IsolationUsesXactSnapshot() && IsTransactionBlock(); }
+
+}  // namespace
+
+RemoteStore::RemoteStore(const Tenant& tenant, Statements& statements, const Reading& reading)
+    : TableStore(tenant.names, statements, reading), tenant_(tenant) {}
+
+RemoteStore::~RemoteStore() { commit_gate::open(); }
+
+Bytes RemoteStore::send(const std::string& request, Arena& arena) {
+  Bytes answer;
+  const Argument packed = bytea_argument(request);
+  const std::uint64_t rows = statements_.run(
+      kServe, names_.table("access"), reading_, {text_argument(names_.tenant()), packed},
+      [&](const Datum* values, const bool*) { answer = arena.copy(bytes_of(values[0])); });
+  guarded([&] { pfree(DatumGetPointer(packed.value)); });
+  if (rows > 0) return answer;
+  throw Error(Code::TenantElsewhere, "Citus does not let ALTER TABLE use a distributed tenant",
+              "Call the function in a statement of its own.");
+}
+
+std::vector<kcv::Slice> RemoteStore::read(kcv::StoreId store,
+                                          std::span<const kcv::SliceQuery> queries, Arena& arena) {
+  if (queries.empty()) return {};
+  if (reading_.is_latest || !has_one_snapshot()) commit_gate::close(tenant_.fence);
+  const StoreRequest request{.kind = reading_.is_latest ? Kind::ReadLatest : Kind::Read,
+                             .store = store,
+                             .map = map_,
+                             .queries = queries};
+  return unpack_slices(send(request.packed(), arena), arena);
+}
+
+void RemoteStore::mutate(kcv::StoreId store, const kcv::Mutation& mutation, kcv::ChangeId change) {
+  if (mutation.erased.empty() && mutation.put.empty() && mutation.added.empty()) return;
+  kcv::check_name_sizes(mutation.put);
+  kcv::check_name_sizes(mutation.added);
+  commit_gate::open();
+  const StoreRequest request{.kind = Kind::Mutate,
+                             .store = store,
+                             .map = map_,
+                             .change = change,
+                             .lock_timeout = LockTimeout,
+                             .erased = mutation.erased,
+                             .put = mutation.put,
+                             .added = mutation.added};
+  Arena arena;
+  send(request.packed(), arena);
+}
+
+bool RemoteStore::claim(kcv::StoreId store, std::span<const kcv::Entry> entries,
+                        kcv::ChangeId change) {
+  if (entries.empty()) return true;
+  kcv::check_name_sizes(entries);
+  commit_gate::open();
+  const StoreRequest request{.kind = Kind::Claim,
+                             .store = store,
+                             .map = map_,
+                             .change = change,
+                             .lock_timeout = LockTimeout,
+                             .added = entries};
+  Arena arena;
+  return send(request.packed(), arena).empty();
+}
+
+void RemoteStore::lock(kcv::StoreId store, std::span<const kcv::Lock> locks) {
+  if (locks.empty()) return;
+  commit_gate::open();
+  const StoreRequest request{
+      .kind = Kind::Lock,
+      .store = store,
+      .map = map_,
+      .lock_timeout = LockTimeout,
+      .patience = static_cast<int>(patience_.value_or(Milliseconds()).count()),
+      .locks = locks};
+  Arena arena;
+  send(request.packed(), arena);
+}
+
+std::unique_ptr<TableStore> open_store(const Tenant& tenant, Statements& statements,
+                                       const Reading& reading) {
+  if (tenant.is_distributed) return std::make_unique<RemoteStore>(tenant, statements, reading);
+  return std::make_unique<TableStore>(tenant.names, statements, reading);
+}
+
+// A move takes the tables in the order in which they were distributed, which begins with this one.
+// So it waits for a writer before it holds anything that the writer needs. The block has Citus
+// open a transaction on the node even for the background worker, which runs inside no statement.
+void begin_remote_write(const Tenant& tenant) {
+  const std::string block = cat("BEGIN DELETE FROM ", tenant.names.table("access"), "; END");
+  run_sql(cat("DO ", guarded([&] { return quote_literal_cstr(block.c_str()); })));
+  this_transaction().distributed_tenants.insert(tenant.fence);
+}
+
+}  // namespace metagraph::pg
