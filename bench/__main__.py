@@ -15,6 +15,7 @@ from bench import (
     policies,
     reads,
     reshard,
+    scale_out,
     search,
     sizes,
     syncs,
@@ -47,6 +48,8 @@ GROUPS = [
     {"tracking": tracking.measure},
     {"openlineage": openlineage.measure},
     {"policies": policies.measure},
+    {"data_sources": scale_out.measure_data_sources},
+    {"citus": scale_out.measure_citus},
 ]
 NAMES = [name for group in GROUPS for name in group]
 

@@ -17,12 +17,14 @@ SETTINGS: Mapping[str, str | int] = {
     "citus.enable_unsupported_feature_messages": "off",
 }
 
-# Takes some tenant to the other worker, online, and returns a row if there was one.
+# Takes some tenant to the other worker, online, and returns a row if there was one. It spares
+# those that track schemas, since DDL that meets a move is left to the background worker.
 MOVE_ONE = """
 SELECT citus_schema_move(schema_id, other.nodeid, 'auto')
 FROM (SELECT schemaid AS schema_id, groupid FROM pg_dist_schema
       JOIN pg_class ON relnamespace = schemaid AND relname = 'access'
       JOIN pg_dist_shard ON logicalrelid = pg_class.oid JOIN pg_dist_placement USING (shardid)
+      WHERE schemaid::regnamespace::text !~ 'tracking|column_lineage'
       ORDER BY random() LIMIT 1) AS tenant
 JOIN pg_dist_node other ON other.groupid NOT IN (0, tenant.groupid)"""
 

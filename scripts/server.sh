@@ -18,7 +18,8 @@ mkdir -p "$home"
 
 # A socket's path is limited to 107 bytes, so it cannot lie in the checkout.
 sockets=/tmp/metagraph-$EUID-$(stat -c %d-%i "$home")
-dsn="host=$sockets port=5432 user=postgres"
+port=$(sed -n "s/^port = '\(.*\)'/\1/p" "$home/settings.conf" 2> /dev/null | tail -n 1) || true
+dsn="host=$sockets port=${port:-5432} user=postgres"
 
 # PostgreSQL refuses to run as root, and another user may be unable to enter the folders above
 # build/. So the server reaches build/ through an inherited descriptor, which needs no privilege.
@@ -67,6 +68,7 @@ start() {
   if [[ ! -e $home/data ]]; then
     as_owner "$bin/initdb" -D "$data" -U postgres -A trust -E UTF8 --locale=C.UTF-8 --no-sync \
       > /dev/null
+    as_owner sed -i '/^host/s/trust$/scram-sha-256/' "$data/pg_hba.conf" # If a setting opens a port.
     echo "include '$build/servers/$name/settings.conf'" >> "$home/data/postgresql.conf"
   fi
   {

@@ -1,11 +1,10 @@
 #include "metagraph/cli/commands.h"
 
-#include <libpq-fe.h>
-
 #include <charconv>
 #include <climits>
 
 #include "metagraph/base/text.h"
+#include "metagraph/cli/routing.h"
 
 namespace metagraph::cli {
 
@@ -46,10 +45,12 @@ CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
 
 CLI::Validator libpq_url() {
   const auto check = [](const std::string& url) {
-    char* text = nullptr;
-    PQconninfoFree(PQconninfoParse(url.c_str(), &text));
-    const std::unique_ptr<char, decltype(&PQfreemem)> fault(text, PQfreemem);
-    return fault ? std::string(trimmed(text)) : "";
+    try {
+      options_in(url);
+      return std::string();
+    } catch (const Failure& failure) {
+      return std::string(failure.what());
+    }
   };
   return {check, ""};
 }

@@ -14,8 +14,14 @@
 namespace metagraph::cli {
 
 Database& Context::database() {
-  if (!database_) database_.emplace(options.url, options.tenant);
+  if (stays_home_) return home();
+  if (!database_) database_.emplace(options.url, options.tenant, Database::Reach::Owner);
   return *database_;
+}
+
+Database& Context::home() {
+  if (!home_) home_.emplace(options.url, options.tenant, Database::Reach::Named);
+  return *home_;
 }
 
 std::string Context::guid_of(const std::string& entity) {

@@ -50,6 +50,7 @@ Exit run(int count, char** words) {
       .envname("METAGRAPH_TENANT");
   program.add_flag("--json", context.options.json, "Print JSON for scripts");
   add_tenant_commands(program, context);
+  add_source_commands(program, context);
   add_type_commands(program, context);
   add_entity_commands(program, context);
   add_tag_commands(program, context);

@@ -44,8 +44,10 @@ void add_serve_command(CLI::App& program, Context& context) {
                          ->needs(certificate));
   command.add_flag("--allow-no-password", settings->allows_no_password,
                    "Accept logins for which the database asks no password; loopback only");
+  command.add_flag("--read-from-standbys", settings->reads_from_standbys,
+                   "Send reads to a standby that has the role's own writes");
   add_size(command, "--pool-size", settings->pool_size,
-           "Connections to the database, for all roles");
+           "Connections to each database, for all roles");
   add_size(command, "--max-clients", settings->max_clients, "Connections from clients");
   command.add_option("--max-body", settings->max_body, "The size of a request's body")
       ->transform(CLI::AsSizeValue(false).description(""))

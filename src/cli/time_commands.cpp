@@ -62,10 +62,6 @@ void add_follow(CLI::App& program, Context& context) {
   follow.add_flag("--no-wait", given->stops_at_end, "Stop at the end of the feed");
   follow.callback([&context, given] {
     Database& database = context.database();
-    // Behind a pooler, it would stay on a session that other clients get.
-    if (database.owns_session() && database.value("SELECT pg_is_in_recovery()") == "f") {
-      database.query("LISTEN metagraph");
-    }
     std::string position =
         given->after
             ? *given->after
@@ -73,7 +69,7 @@ void add_follow(CLI::App& program, Context& context) {
     while (std::cout) {
       if (print_events(context, position)) continue;
       if (given->stops_at_end) return;
-      database.await_notification(kLongestWait);
+      database.await_changes(kLongestWait);
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg::citus {
 namespace {
@@ -52,12 +53,7 @@ std::optional<std::string> shard_of(const std::string& schema, const std::string
 }
 
 void create_schema(const std::string& quoted_name) {
-  if (has_workers()) {
-    guarded([] {
-      set_config_option("citus.enable_schema_based_sharding", "on", PGC_USERSET, PGC_S_SESSION,
-                        GUC_ACTION_SAVE, true, 0, false);
-    });
-  }
+  if (has_workers()) set_for_now("citus.enable_schema_based_sharding", "on");
   run_sql(cat("CREATE SCHEMA ", quoted_name));
 }
 

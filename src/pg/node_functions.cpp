@@ -52,7 +52,7 @@ METAGRAPH_FUNCTION(serve_store) {
                                                              : GetActiveSnapshot());
   });
   as_role(caller, [&] {
-    if (request.lock_timeout > 0) set_lock_timeout(Milliseconds(request.lock_timeout));
+    if (request.lock_timeout > 0) set_for_now("lock_timeout", std::to_string(request.lock_timeout));
     TableStore store(names, plans->of(names.tenant()), reading);
     store.use_shards_of_citus();
     store.set_shard_map(request.map);

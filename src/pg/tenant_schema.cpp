@@ -45,6 +45,10 @@ constexpr const char* kDrops = R"sql(
   WHERE nspname = $1 AND relkind IN ('r', 'S')
   GROUP BY relkind)sql";
 
+constexpr const char* kDependents = R"sql(
+  SELECT FROM pg_depend JOIN pg_namespace n ON n.oid = refobjid
+  WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n' AND nspname = $1)sql";
+
 // The statements that `query` returns for the tenant's schema.
 std::vector<std::string> generate(const char* query, const TenantNames& names,
                                   bool option = false) {
@@ -229,7 +233,10 @@ TableSize measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int 
 
 void drop_tenant_schema(const TenantNames& names) {
   run_all(generate(kDrops, names));
-  run_sql(cat("DROP SCHEMA ", identifier(names.schema())));
+  // Only CASCADE takes the tables that a move by Citus has left on another node.
+  const bool is_empty = run_sql(kDependents, {text_argument(names.schema())}) == 0;
+  set_for_now("client_min_messages", "warning");
+  run_sql(cat("DROP SCHEMA ", identifier(names.schema()), is_empty ? " CASCADE" : ""));
 }
 
 }  // namespace metagraph::pg

@@ -82,11 +82,10 @@ std::optional<std::string> failure_of(const std::function<void()>& steps) {
   }
 }
 
-void set_lock_timeout(Milliseconds timeout) {
-  const std::string setting = std::to_string(timeout.count());
+void set_for_now(const char* setting, const std::string& value) {
   guarded([&] {
-    set_config_option("lock_timeout", setting.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
-                      true, 0, false);
+    set_config_option(setting, value.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
+                      false);
   });
 }
 
@@ -94,7 +93,7 @@ std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::functio
   try {
     return in_subtransaction([&] {
       const int nesting = guarded(NewGUCNestLevel);
-      set_lock_timeout(timeout);
+      set_for_now("lock_timeout", std::to_string(timeout.count()));
       const bool kept = steps();
       guarded([&] {
         CHECK_FOR_INTERRUPTS();  // The timer may have fired just as a lock was granted.

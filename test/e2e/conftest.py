@@ -7,12 +7,14 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from fleet_support import Sites
 from gateway_support import PASSWORD, ROLES, Client
 from hook_support import Catalog
 from program_support import Program
 from support import copy_server
 
 from scripts.cluster import ROOT, Cluster
+from scripts.fleet import Fleet
 from scripts.gateway import Gateway
 
 database_numbers = itertools.count(1)
@@ -140,3 +142,19 @@ def shared():
     if not folder.is_dir():
         pytest.skip(f"{folder} is absent; set METAGRAPH_SHARED")
     return folder
+
+
+@pytest.fixture(scope="session")
+def fleet():
+    """A test that stops one of these servers must start it again."""
+    with Fleet("fleet", {"fsync": "off"}) as running:
+        for role in ROLES:
+            running.run_everywhere(f"CREATE ROLE {role} LOGIN PASSWORD '{PASSWORD}'")
+        yield running
+
+
+@pytest.fixture
+def sites(fleet, tmp_path):
+    with Sites(fleet, tmp_path) as made:
+        yield made
+    fleet.run_everywhere(f"DROP DATABASE {made.database} WITH (FORCE)")

@@ -123,7 +123,7 @@ CALLS = read_calls()
 READS = [call for call in CALLS if not call.writes]
 
 # The answers of these depend on the time, the worker or the sizes of tables.
-CHANGING = ("maintenance", "shards", "tenant_status", "metrics", "export", "tenants")
+CHANGING = ("maintenance", "shards", "tenant_status", "metrics", "export", "tenants", "table_size")
 STEADY = [call for call in READS if not call.text.startswith(CHANGING)]
 
 

@@ -99,6 +99,8 @@ def test_a_newer_format_is_refused_and_left_alone(db):
         *("compact_json", "change_marker", "fdw_validator", "tenants", "tracked_schemas"),
         *("maintenance", "shards", "tenant_status", "require_level", "untrack_schema"),
         *("create_tenant", "drop_tenant", "grant_tenant", "revoke_tenant"),
+        *("data_sources", "remote_tenants", "add_data_source", "place_tenant", "record_move"),
+        *("table_size", "serve_store"),
     }
     db.execute("DROP EXTENSION metagraph CASCADE; CREATE EXTENSION metagraph")
     with pytest.raises(errors.ObjectNotInPrerequisiteState, match="storage format 99"):

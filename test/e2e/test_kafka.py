@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 from confluent_kafka import Consumer, TopicPartition
-from hook_support import create, delete, entity, named, packed, record, update
+from hook_support import Catalog, create, delete, entity, named, packed, record, update
 from support import PATIENCE, wait_for
 
 from scripts.kafka import SASL_PASSWORD, SASL_USER, Bridge, Broker
@@ -313,3 +313,27 @@ def test_killing_each_part_loses_and_repeats_nothing(site, connect, cluster, cat
 
 def tag_type(number):
     return {"classificationDefs": [{"name": f"T{number}"}]}
+
+
+def test_the_bridge_follows_a_tenant_from_server_to_server(broker, sites, tmp_path, monkeypatch):
+    monkeypatch.setenv("PGPASSFILE", str(sites.fleet.passfile))
+    sites.create("default", "east")
+    site, sent = Site(broker, sites.url, tmp_path, sites), []
+    site.create_topics()
+    site.start()
+    for start, goal in itertools.pairwise(["east", "west", "local"]):
+        sent += [f"before_{goal}", f"on_{goal}"]
+        site.send([dataset(sent[-2])])
+        await_entity(Catalog(sites.connect(start)), sent[-2])
+        sites.connect(start).execute("SELECT metagraph.freeze_tenant('default')")
+        site.send([dataset(sent[-1])])
+        log = next(tmp_path.glob("bridge-*.log"))
+        seen = len(log.read_text())
+        wait_for(lambda seen=seen, log=log: "is frozen" in log.read_text()[seen:], "a refusal")
+        sites.move("default", goal)
+    messages = site.published(lambda messages: any("on_local" in str(each) for each in messages))
+    # What was published just before a freeze may come again.
+    published = [each["entity"]["attributes"]["qualifiedName"] for each in messages]
+    assert list(dict.fromkeys(published)) == sent
+    catalog = Catalog(sites.connect())
+    assert (catalog.names(), catalog.dead_letters()) == (sorted(sent), [])

@@ -12,6 +12,7 @@ CALLED_BY_THE_SERVER = {"metagraph_fdw_handler", "metagraph_track_ddl"}
 # Even a superuser gets an error, once the function has begun.
 FAILING = {
     "attach_tenant('default')": errors.DuplicateObject,
+    "admit_tenant('default')": errors.DuplicateObject,
     "load_model_folder('.')": errors.UndefinedFile,
 }
 MEMBERS = """

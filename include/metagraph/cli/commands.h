@@ -9,6 +9,7 @@
 namespace metagraph::cli {
 
 void add_tenant_commands(CLI::App& program, Context& context);
+void add_source_commands(CLI::App& program, Context& context);
 void add_type_commands(CLI::App& program, Context& context);
 void add_entity_commands(CLI::App& program, Context& context);
 void add_tag_commands(CLI::App& program, Context& context);

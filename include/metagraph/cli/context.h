@@ -18,8 +18,12 @@ class Context {
 
   Options options;
 
-  /// It connects at the first use.
+  /// The one that has the tenant. Like the next, it connects at the first use.
   Database& database();
+  /// The one that the options name.
+  Database& home();
+  /// Makes that database() too, for a command that is about no one tenant.
+  void stay_home() { stays_home_ = true; }
 
   /// The guid of an entity that is named by its guid, or as "type:qualifiedName".
   std::string guid_of(const std::string& entity);
@@ -42,6 +46,8 @@ class Context {
 
  private:
   std::optional<Database> database_;
+  std::optional<Database> home_;
+  bool stays_home_ = false;
 };
 
 /// A file of JSON, or standard input for "-", as an argument of the type jsonb.

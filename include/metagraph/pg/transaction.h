@@ -44,8 +44,8 @@ std::optional<std::string> failure_of(const std::function<void()>& steps);
 
 using Milliseconds = std::chrono::milliseconds;
 
-/// Until the settings of the current as_role() or subtransaction end.
-void set_lock_timeout(Milliseconds timeout);
+/// Only inside as_role() or within_lock_timeout(), whose end puts the old value back.
+void set_for_now(const char* setting, const std::string& value);
 
 /// Like in_subtransaction(), except that it gives up, returning none, if they wait that long for
 /// any one lock.

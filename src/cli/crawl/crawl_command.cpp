@@ -50,7 +50,7 @@ std::string summary_of(const std::string& report, std::size_t relations, const G
 
 Database connect_to_source(const std::string& url) {
   try {
-    return {url, std::nullopt};
+    return {url, std::nullopt, Database::Reach::Named};
   } catch (const Failure& failure) {
     throw Failure(failure.exit(), cat("cannot reach the database to crawl: ", failure.what()));
   }

@@ -28,8 +28,7 @@ constexpr const char* kSession = R"((
     'atlas.lineage.on.demand.default.node.count', 3,
     'atlas.relationship.search.enabled', true)
   FROM (SELECT count(*) > 0 AS may_write FROM metagraph.tenants
-        WHERE level <> 'read'
-          AND name = coalesce($, current_setting('metagraph.tenant', true), 'default')) AS access))";
+        WHERE level <> 'read' AND name = $) AS access))";
 
 }  // namespace
 

@@ -1,106 +1,80 @@
 #include "metagraph/cli/gateway/backend.h"
 
-#include <algorithm>
-#include <array>
-#include <random>
-#include <thread>
-
-#include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
-#include "metagraph/cli/missing_extension.h"
-
 namespace metagraph::cli::gateway {
 namespace {
 
-#define METAGRAPH_ERROR_CODE(name, atlas_code, sqlstate, http_status) Code::name,
-constexpr std::array kCodes{METAGRAPH_ERRORS(METAGRAPH_ERROR_CODE)};
-#undef METAGRAPH_ERROR_CODE
-
-bool is_any(std::string_view sqlstate, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return sqlstate.starts_with(start); });
-}
-
-// Several errors share one of Atlas's codes, and a few of those differ in their status.
-std::optional<Code> catalog_code(const ServerError& error) {
-  std::optional<Code> found;
-  for (const Code code : kCodes) {
-    const CodeInfo& info = describe(code);
-    if (error.detail != info.atlas_code) continue;
-    if (!found || error.sqlstate == info.sqlstate) found = code;
-  }
-  return found;
-}
-
-Refusal refusal_for(const ServerError& error) {
-  if (const std::optional<Code> code = catalog_code(error)) {
-    if (describe(*code).http_status >= 500) log(Severity::Error, error.what());
-    return {*code, error.message, error.hint};
-  }
-  const std::string& state = error.sqlstate;
-  if (is_any(state, {"22", "54"})) {
-    return Refusal::unreadable(
-        error.detail.empty() ? error.message : cat(error.message, ": ", abridged(error.detail)));
-  }
-  if (state == "42501") return {Code::AccessDenied, error.message, error.hint};
-  if (state == "25006") return {Code::AccessDenied, "the database is read-only for this role"};
-  if (lacks_extension(state, error.message)) {
-    return Refusal::unavailable("the database does not have the extension",
-                                "Run CREATE EXTENSION metagraph in it.");
-  }
-  if (is_any(state, {"08", "40", "53", "55P03", "57"})) return Refusal::unavailable(error.message);
-  return Refusal::internal(error.what());
-}
-
-// Random, so that rivals do not meet again, and longer with each try.
-void back_off(int tries) {
-  thread_local std::minstd_rand random(std::random_device{}());
-  const int most_us = 1000 << std::min(tries, 8);
-  std::this_thread::sleep_for(
-      std::chrono::microseconds(std::uniform_int_distribution(most_us / 4, most_us)(random)));
-}
+bool is_outage(const Refusal& refusal) { return refusal.reply.status == 503; }
 
 }  // namespace
 
-void Backend::verify(const Credentials& credentials) {
-  logins_.verify(credentials, Clock::now() + settings_.wait_timeout);
+void Backend::verify(const Credentials& credentials, const Text& tenant) {
+  const Servers::Found location = servers_.known(credentials.role, tenant);
+  if (!location || location->owner == &servers_.home()) return servers_.home().verify(credentials);
+  try {
+    location->owner->verify(credentials);
+  } catch (const Refusal& refusal) {
+    // The tenant may have left a server that was then shut down.
+    if (is_outage(refusal)) servers_.doubt(credentials, tenant);
+    throw;
+  }
 }
 
-Answer Backend::run(const Credentials& credentials, const Statement& statement) {
-  Clock::time_point deadline = Clock::now() + settings_.wait_timeout;
-  for (int tries = 0;; back_off(tries++)) {
-    // The first try may have run for long, and the others get the whole wait after it.
-    const auto may_retry = [&] {
-      if (tries == 0) deadline = Clock::now() + settings_.wait_timeout;
-      return Clock::now() < deadline;
-    };
-    try {
-      return pool_.run(credentials, statement, deadline);
-    } catch (const ServerError& error) {
-      if (!is_any(error.sqlstate, {"40001", "40P01"}) || !may_retry()) throw refusal_for(error);
-      metrics_.count_retry("conflict");
-    } catch (const ConnectionLost& error) {
-      log(Severity::Warning, cat("a connection to the database failed: ", error.what()));
-      if (!may_retry()) throw Refusal::unavailable("the connection to the database failed");
-      metrics_.count_retry("connection");
-      // This waits for a restart, and tells it from a password that has changed.
-      logins_.doubt(credentials);
-      logins_.verify(credentials, deadline);
-    }
+std::string Backend::own_tenant(const Credentials& credentials) {
+  return servers_.locate(credentials, std::nullopt)->tenant;
+}
+
+Answer Backend::run(const Credentials& credentials, const std::string& tenant,
+                    const Statement& statement) {
+  const Servers::Found location = servers_.locate(credentials, tenant);
+  try {
+    return run_at(*location, credentials, statement);
+  } catch (const LacksTenant&) {
+    const Servers::Found latest = servers_.ask_home(credentials, tenant);
+    if (latest->owner == location->owner) throw;
+    return run_at(*latest, credentials, statement);
+  } catch (const Refusal& refusal) {
+    if (is_outage(refusal) && location->owner != &servers_.home())
+      servers_.doubt(credentials, tenant);
+    throw;
   }
+}
+
+Answer Backend::run_at(const Location& location, const Credentials& credentials,
+                       const Statement& statement) {
+  location.owner->verify(credentials);
+  if (!statement.writes) {
+    std::optional<Answer> answer = standby_reads_.run(location, credentials, statement);
+    return answer ? std::move(*answer) : location.owner->run(credentials, statement);
+  }
+  const auto note = [&](const std::string* role) { standby_reads_.note_write(*role); };
+  const std::unique_ptr<const std::string, decltype(note)> afterwards(&credentials.role, note);
+  return location.owner->run(credentials, statement);
 }
 
 bool Backend::is_ready() {
   const std::lock_guard lock(readiness_mutex_);
   if (readiness_known_until_ <= Clock::now()) {
-    was_ready_ = address_.accepts_connections();
+    was_ready_ = servers_.home().address().accepts_connections();
     readiness_known_until_ = Clock::now() + Seconds(1);
   }
   return was_ready_;
 }
 
+Pool::Counts Backend::counts() {
+  Pool::Counts sum;
+  for (Server* server : servers_.all()) {
+    const Pool::Counts own = server->pool().counts();
+    sum = {sum.busy + own.busy, sum.idle + own.idle, sum.waiting + own.waiting};
+  }
+  return sum;
+}
+
 void Backend::tend() {
-  pool_.tend();
-  logins_.forget_expired();
+  for (Server* server : servers_.all()) server->tend();
+}
+
+void Backend::close() {
+  for (Server* server : servers_.all()) server->pool().close();
 }
 
 }  // namespace metagraph::cli::gateway

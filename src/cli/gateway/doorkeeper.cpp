@@ -64,7 +64,7 @@ void Doorkeeper::verify(const Request& request, const Credentials& credentials) 
   if (settings_.allows_no_password && !is_loopback(header(request, "host"))) {
     throw Refusal(Code::AccessDenied, "without passwords, the gateway answers only as localhost");
   }
-  backend_.verify(credentials);
+  backend_.verify(credentials, request.tenant);
 }
 
 void Doorkeeper::offer_cookie(const Request& request, const Session& session, Reply& reply) const {

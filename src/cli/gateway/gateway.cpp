@@ -41,7 +41,7 @@ std::vector<Route> Gateway::all_routes() {
   doorkeeper_.add_routes(routes);
   Area own(routes, "Gateway", "");
   add_open_route(own, "/metrics", "Figures for Prometheus", "text/plain", [this] {
-    return Reply{200, "text/plain; version=0.0.4", metrics_.text(backend_.pool().counts()), {}};
+    return Reply{200, "text/plain; version=0.0.4", metrics_.text(backend_.counts()), {}};
   });
   add_open_route(own, "/openapi.json", "The routes", "application/json",
                  [this] { return Reply::json(openapi_document(router_)); });
@@ -54,6 +54,8 @@ Handler::Admission Gateway::admit(Request& request) {
   std::shared_ptr<const Session> session;
   if (entry.route.needs_login) {
     session = doorkeeper_.identify(request);
+    if (!request.tenant && !entry.route.sql.empty())
+      request.tenant = backend_.own_tenant(session->credentials);
     request.role = session->credentials.role;
     request.csrf_token = session->csrf_token;
   }
@@ -69,8 +71,9 @@ Reply Gateway::answer(const Router::Entry& entry, const Request& request, const 
   Answer result;
   if (!route.sql.empty()) {
     const TransactionWork script = [&](Transaction& open) { reply = route.script(request, open); };
-    result = backend_.run(session->credentials, {entry.statement, route.sql.arguments(request),
-                                                 route.writes, route.script ? script : nullptr});
+    result = backend_.run(session->credentials, request.tenant.value(),
+                          {entry.statement, route.sql.arguments(request), route.writes,
+                           route.script ? script : nullptr});
   }
   if (route.responder) {
     reply = route.responder(request, std::move(result.value));

@@ -30,10 +30,7 @@ Route& Route::answering(std::string content_type, Responder respond) {
 }
 
 Route& Route::running(std::string content_type, std::vector<Parameter> inputs, Script run) {
-  sql = {
-      "set_config('metagraph.tenant', coalesce($, current_setting('metagraph.tenant', true), "
-      "'default'), true)",
-      {tenant()}};
+  sql = {"set_config('metagraph.tenant', $, true)", {tenant()}};
   answer_type = std::move(content_type);
   parameters = std::move(inputs);
   script = std::move(run);

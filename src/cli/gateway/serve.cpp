@@ -57,7 +57,7 @@ void serve(const Settings& settings) {
   server.begin_draining();
   log(Severity::Info, cat("stopping; open requests: ", server.open_requests()));
   await_requests(gateway, server, signals, settings.drain_timeout);
-  gateway.backend().pool().close();
+  gateway.backend().close();
   await_requests(gateway, server, signals, Seconds(4));
 }
 

@@ -27,7 +27,7 @@ void keep_running(const char* name, Half half, const Settings& settings, const S
   for (auto pause = kShortestPause; !stop; pause = std::min(2 * pause, kLongestPause)) {
     const Clock::time_point started = Clock::now();
     try {
-      Database database(settings.database_url, settings.tenant);
+      Database database(settings.database_url, settings.tenant, Database::Reach::Owner);
       // Also before consuming, or the first hooks' changes could precede the subscription.
       if (settings.publishes) subscribe_publisher(settings, database);
       half(settings, database, stop);

@@ -33,15 +33,13 @@ class Publisher final : private RdKafka::DeliveryReportCb {
   }
 
   void run() {
-    // Behind a pooler, it would stay on a session that other clients get.
-    if (database_.owns_session()) database_.query("LISTEN metagraph");
     log(Severity::Info, cat("publishing to ", settings_.entities_topic));
     while (!stop_) {
       client_->poll(0);
       if (has_backlog()) {
         database_.transact([this](Transaction& transaction) { publish_batch(transaction); });
       } else {
-        database_.await_notification(kLongestWait);
+        database_.await_changes(kLongestWait);
       }
     }
   }

@@ -34,9 +34,12 @@ class DatabaseAddress {
   /// Opens a connection, and closes it. Each silent host may take until the deadline, or 2 s.
   LoginResult try_login(const Credentials& credentials, Clock::time_point deadline) const;
   bool accepts_connections() const;
+  /// Its host and port as they were given, for the log.
+  const std::string& place() const { return place_; }
 
  private:
   std::string options_;
+  std::string place_;
   Seconds connect_timeout_{};  ///< For each host. Zero is no limit.
 };
 

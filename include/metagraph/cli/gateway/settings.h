@@ -19,6 +19,7 @@ struct Settings {
   std::string certificate_file;
   std::string key_file;
   bool allows_no_password = false;
+  bool reads_from_standbys = false;
   std::string log_level = "info";
 
   unsigned pool_size = 16;

@@ -48,7 +48,7 @@ class Sql {
 /// A function of the schema metagraph, in the request's tenant.
 Sql call(std::string_view function, std::vector<Sql> arguments = {});
 
-/// The tenant that the request names, or NULL.
+/// The tenant that the request names, or else the role's own.
 Sql tenant();
 
 /// A jsonb object with a member for each query parameter, under its name. NULLs are left out.

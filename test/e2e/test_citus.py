@@ -1,0 +1,183 @@
+"""Tenants as distributed schemas, on a coordinator with two workers."""
+
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+import showcase
+import test_stress
+from psycopg import errors
+from support import value, wait_for
+from test_stress import (  # noqa: F401
+    hub,
+    test_delete_gets_through_a_stream_of_linkers,
+    test_fifteen_tags_and_labels_on_one_entity,
+    test_tags_are_exact_after_every_race,
+)
+
+from scripts import citus
+
+pytestmark = [
+    pytest.mark.citus,
+    pytest.mark.skipif(not citus.is_installed(), reason="this PostgreSQL has no Citus"),
+]
+numbers = itertools.count(1)
+NODES = """SELECT array_agg(DISTINCT nodename) FROM citus_shards
+           WHERE starts_with(table_name::text, 'metagraph_' || %s || '.')"""
+
+
+@pytest.fixture(scope="module")
+def nodes():
+    with citus.Citus("citus", {"fsync": "off", "max_worker_processes": 32}) as running:
+        yield running
+
+
+@pytest.fixture
+def cluster(nodes):
+    return nodes.coordinator
+
+
+@pytest.fixture
+def database(nodes):
+    name = f"test_{next(numbers)}"
+    nodes.create_database(name)
+    yield name
+    for node in nodes.nodes:
+        with psycopg.connect(node.dsn(), autocommit=True) as admin:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def create(db, tenant="default"):
+    db.execute("SELECT metagraph.create_tenant(%s, 2, '{base}')", [tenant])
+
+
+def move(db, tenant="default"):
+    other = "SELECT min(nodeid) FROM pg_dist_node WHERE groupid > 0 AND nodename <> ALL (%s)"
+    node = value(db, other, value(db, NODES, tenant))
+    db.execute("SELECT citus_schema_move(%s, %s::int)", [f"metagraph_{tenant}", node])
+
+
+@pytest.mark.parametrize("is_moving", [False, True], ids=["at rest", "moving"])
+def test_the_stress_test(nodes, database, db, connect, is_moving):
+    if not is_moving:
+        return test_stress.test_stress(db, connect)
+    with nodes.moving_tenants(database) as moves:
+        test_stress.test_stress(db, connect)
+    print(f"Citus moved it {len(moves)} times")
+    assert len(moves) > 1
+
+
+def test_tenants_spread_and_stay_whole(db):
+    for tenant in "abcd":
+        create(db, tenant)
+    db.execute("SELECT metagraph.reshard(4, 'a'), metagraph.kcv_create_store('own', 'a')")
+    places = [value(db, NODES, tenant) for tenant in "abcd"]
+    assert ([len(each) for each in places], len({each[0] for each in places})) == ([1] * 4, 2)
+    shells = """SELECT sum(pg_relation_size(oid)) FROM pg_class
+                WHERE relkind = 'r' AND relnamespace = 'metagraph_a'::regnamespace"""
+    assert value(db, shells) == 0
+    assert value(db, "SELECT min(bytes) FROM metagraph.shards") > 0
+
+
+def test_every_function_answers_alike_after_a_move(db):
+    showcase.build(db)
+    subjects = showcase.subjects(db)
+    before = showcase.answers(db, subjects)
+    move(db)
+    assert showcase.answers(db, subjects) == before
+    showcase.assert_in_working_order(db, subjects)
+
+
+def test_one_commit_covers_two_nodes_and_the_callers_rows(db):
+    for tenant in "ab":
+        create(db, tenant)
+    assert value(db, NODES, "a") != value(db, NODES, "b")
+    db.execute("CREATE TABLE own (n int)")
+    work = "INSERT INTO own VALUES (1); SELECT metagraph.link('x', tenant => t) FROM unnest('{a,b}'::text[]) t"
+    counts = """SELECT count(*) FROM own UNION ALL
+                SELECT count(*) FROM metagraph.feed(tenant => 'a') WHERE qualified_name = 'x' UNION ALL
+                SELECT count(*) FROM metagraph.search('x', tenant => 'b')"""
+    with db.transaction(force_rollback=True):
+        db.execute(work)
+    assert db.execute(counts).fetchall() == [(0,)] * 3
+    db.execute(work)
+    wait_for(lambda: db.execute(counts).fetchall() == [(1,)] * 3, "the worker")
+
+
+def test_a_call_sees_one_state_among_commits(db, connect):
+    """verify() compares what many statements have read, so a commit between them would show."""
+    create(db)
+    stop = threading.Event()
+
+    def write(connection):
+        for number in itertools.takewhile(lambda _: not stop.is_set(), itertools.count()):
+            connection.execute("SELECT metagraph.delete(metagraph.link(%s))", [f"p{number % 5}"])
+
+    with ThreadPoolExecutor() as pool:
+        writer = pool.submit(write, connect())
+        try:
+            for _ in range(30):
+                assert db.execute("SELECT * FROM metagraph.verify()").fetchall() == []
+        finally:
+            stop.set()
+    writer.result()
+    assert value(db, "SELECT count(*) FROM metagraph.entities") > 10
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "conflicts"),
+    [
+        ("link('b', inputs => ARRAY[%s])", "delete(%s)", True),
+        ("""patch(%s, '{"owner": "them"}')""", """patch(%s, '{"owner": "us"}')""", True),
+        ("link('b', inputs => ARRAY[%s])", "link('c', inputs => ARRAY[%s])", False),
+        ("link('b', inputs => ARRAY[%s])", "create_types('{}'), %s", True),
+    ],
+)
+def test_an_old_snapshot_conflicts_with_what_it_missed(db, connect, theirs, ours, conflicts):
+    (guid,) = test_stress.make_datasets(db, ["a"], [])
+    db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM metagraph.entities")
+    connect().execute(f"SELECT metagraph.{theirs}", [guid])
+    assert db.execute("SELECT name, owner FROM metagraph.entities").fetchall() == [("a", None)]
+    if conflicts:
+        with pytest.raises(errors.SerializationFailure):
+            db.execute(f"SELECT metagraph.{ours}", [guid])
+    else:
+        db.execute(f"SELECT metagraph.{ours}", [guid])
+
+
+def test_lock_timeout_reaches_the_node(db, connect):
+    (guid,) = test_stress.make_datasets(db, ["a"], [])
+    edit = "SELECT metagraph.add_labels(%s, '{x}')"
+    connect(autocommit=False).execute(edit, [guid])
+    db.execute("SET lock_timeout = '50ms'")
+    with pytest.raises(errors.LockNotAvailable):
+        db.execute(edit, [guid])
+
+
+def test_a_tenant_from_before_the_workers_can_be_distributed(db):
+    create(db)
+    db.execute(
+        "SELECT citus_schema_undistribute('metagraph_default'); SELECT metagraph.link('before')"
+    )
+    assert value(db, NODES, "default") is None
+    db.execute("SELECT citus_schema_distribute('metagraph_default')")
+    db.execute("SELECT metagraph.link('between')")
+    move(db)
+    db.execute("SELECT metagraph.link('after')")
+    assert value(db, "SELECT count(*) FROM metagraph.entities") == 3
+    db.execute("SELECT metagraph.drop_tenant('default')")
+
+
+def test_a_call_that_citus_sends_to_a_worker_says_what_to_do(db):
+    create(db)
+    db.execute("SELECT metagraph.link('a')")
+    db.execute(
+        "CREATE TABLE jobs AS SELECT 'a' AS name; SELECT create_distributed_table('jobs', 'name')"
+    )
+    with pytest.raises(psycopg.Error, match="only on the coordinator"):
+        db.execute("SELECT metagraph.ref('Process', name) FROM jobs")
+    assert value(
+        db, "WITH j AS MATERIALIZED (TABLE jobs) SELECT metagraph.ref('Process', name) FROM j"
+    )
