@@ -44,8 +44,9 @@ class Citus(ExitStack):
     def __enter__(self) -> "Citus":
         with ExitStack() as started:
             for node in self.nodes:
-                node.settings["citus.local_hostname"] = node.host()
                 started.enter_context(node)
+                node.settings["citus.local_hostname"] = node.host()
+                node.restart()
             self.push(started.pop_all())
         return self
 

@@ -1,6 +1,7 @@
 #include "metagraph/pg/citus.h"
 
 #include "metagraph/base/text.h"
+#include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/transaction.h"
 
@@ -52,6 +53,20 @@ std::optional<std::string> shard_of(const std::string& schema, const std::string
   return id == 0 ? std::nullopt : std::optional(cat(table, '_', id));
 }
 
+bool hold_off_moves(Oid schema, bool waits) {
+  // The advisory lock that a move takes on the schema's group of tables.
+  constexpr int kPlacementLocks = 13;
+  std::uint32_t group = 0;
+  run_sql(
+      "SELECT colocationid FROM pg_catalog.pg_dist_schema WHERE schemaid OPERATOR(pg_catalog.=) $1",
+      {{OIDOID, ObjectIdGetDatum(schema)}},
+      [&](const Datum* values, const bool*) { group = DatumGetUInt32(values[0]); });
+  LOCKTAG tag;
+  SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, group, kPlacementLocks);
+  return guarded([&] { return LockAcquire(&tag, ShareLock, false, !waits); }) !=
+         LOCKACQUIRE_NOT_AVAIL;
+}
+
 void create_schema(const std::string& quoted_name) {
   if (has_workers()) set_for_now("citus.enable_schema_based_sharding", "on");
   run_sql(cat("CREATE SCHEMA ", quoted_name));
@@ -63,6 +78,7 @@ void create_table(const std::string& sql) {
     run_sql(sql);
     return;
   }
+  commit_gate::open();
   guarded([&] {
     const auto* parsed = linitial_node(RawStmt, raw_parser(sql.c_str(), RAW_PARSE_DEFAULT));
     auto* statement = makeNode(PlannedStmt);

@@ -7,10 +7,11 @@ namespace {
 
 Oid closed = InvalidOid;
 
-// Not the table's own lock, which is the fence.
+// Citus looks for deadlocks on one node after another, and would find false ones among locks that
+// are held as briefly as this. It passes over those on pages, and the fence has none of its own.
 LOCKTAG tag_of(Oid tenant) {
   LOCKTAG tag;
-  SET_LOCKTAG_OBJECT(tag, MyDatabaseId, RelationRelationId, tenant, 0);
+  SET_LOCKTAG_PAGE(tag, MyDatabaseId, tenant, 0);
   return tag;
 }
 

@@ -23,7 +23,8 @@ constexpr const char* kMoveOffset = R"sql(
 
 constexpr const char* kKeepPiece = R"sql(
   INSERT INTO {}.hook_pieces VALUES ($1, $4, $5, nullif($2, -1), nullif($3, -1), now(), $6)
-  ON CONFLICT (topic, message_id, piece) DO UPDATE SET record = $6, received_at = now())sql";
+  ON CONFLICT (topic, message_id, piece)
+  DO UPDATE SET record = $6, received_at = excluded.received_at)sql";
 
 constexpr const char* kMeasurePieces = R"sql(
   SELECT count(*), sum(octet_length(record)) FROM {}.hook_pieces

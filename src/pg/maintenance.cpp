@@ -2,6 +2,7 @@
 
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/graph/numbering.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant_map.h"
@@ -74,7 +75,9 @@ Numbered number_changes(const std::string& tenant) {
     if (!result.needs_resharding) upkeep.set(Upkeep::PausedByWriter, std::nullopt);
     if (!result.needs_resharding && upkeep[Upkeep::SplitSize]) {
       const int shards = shards_to_fit(session, *upkeep[Upkeep::SplitSize]);
-      result.needs_resharding = shards != map.count;
+      const Tenant& own = session.tenant();
+      result.needs_resharding =
+          shards != map.count && (!own.is_distributed || citus::hold_off_moves(own.schema, false));
       if (result.needs_resharding) set_target_shards(session, shards);
     }
     result.needs_trimming = needs_trimming(session, upkeep);

@@ -88,6 +88,7 @@ std::optional<Instant> time_of(const graph::Mark& mark) {
 }  // namespace
 
 METAGRAPH_FUNCTION(reshard) {
+  await_move(call.tenant(), Level::Admin);
   give_order(call, [&](TableSession& session) {
     kcv::check_shard_count(call.integer(0));
     set_target_shards(session, call.integer(0));

@@ -195,17 +195,17 @@ class TenantSession final : public TableSession {
   }
 
   bool still_holds(const kcv::ReadSet& reads) override {
-    Snapshot planned = reading_.snapshot;
+    const Reading planned = reading_;
+    // A wait that times out in here ends the attempt, but not the session.
+    const auto put_back = [&](Reading* reading) { *reading = planned; };
+    const std::unique_ptr<Reading, decltype(put_back)> afterwards(&reading_, put_back);
     Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
-    reading_.snapshot = latest;
-    reading_.is_latest = true;
+    reading_ = {latest, planned.writable, true};
     // The fence keeps the configuration as it is, but an older snapshot may predate the fence.
     const bool holds =
-        (!tenant_.is_distributed && same_commits(*planned, *latest)) ||
+        (!tenant_.is_distributed && same_commits(*planned.snapshot, *latest)) ||
         (reads.still_holds() &&
          (!IsolationUsesXactSnapshot() || catalog::read_configuration(store_) == configuration_));
-    reading_.snapshot = planned;
-    reading_.is_latest = false;
     guarded([&] { UnregisterSnapshot(latest); });
     return holds;
   }
@@ -365,8 +365,9 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
                                                           : AccessShareLock;
   const Oid caller = GetUserId();
   const bool is_lifted = need && is_lifted_by_policy(tenant, *need);
-  const Tenant opened = open_tenant(
-      tenant, need ? std::optional(is_lifted ? Level::Read : need->level) : std::nullopt, mode);
+  const auto level = need ? std::optional(is_lifted ? Level::Read : need->level) : std::nullopt;
+  if (purpose == Purpose::ChangeTypes) await_move(tenant, level);
+  const Tenant opened = open_tenant(tenant, level, mode);
   if (purpose != Purpose::Read) require_thawed(opened);
   const SessionMark mark;
   as_role(opened.owner, [&] {

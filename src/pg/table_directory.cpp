@@ -1,5 +1,6 @@
 #include "metagraph/pg/table_directory.h"
 
+#include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/guard.h"
 #include "metagraph/pg/heap_writer.h"
@@ -58,6 +59,7 @@ std::int32_t number_of(graph::Symbol type) { return static_cast<std::int32_t>(ty
 }  // namespace
 
 void TableDirectory::apply(const catalog::DirectoryChanges& changes) {
+  commit_gate::open();
   run(kRemove, changes.removed);
   run(kReplace, changes.replaced);
   if (!add_to_heap(changes.added)) run(kAdd, changes.added);

@@ -2,6 +2,7 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant.h"
@@ -10,6 +11,7 @@ namespace metagraph::pg {
 
 std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> arguments,
                            const RowHandler& on_row) {
+  commit_gate::open();
   std::uint64_t count = 0;
   as_role(extension_owner(), [&] { count = run_sql(sql, arguments, on_row); });
   return count;

@@ -165,7 +165,19 @@ Layout layout_of(const TenantNames& names) {
   return layout;
 }
 
+void await_move(const std::string& tenant, std::optional<Level> level) {
+  if (!guarded(citus::is_installed)) return;
+  const Tenant opened = open_tenant(tenant, level, AccessShareLock);
+  if (opened.is_distributed) citus::hold_off_moves(opened.schema, true);
+}
+
 Layout lock_layout(const Tenant& tenant) {
+  // By now the move would have to wait for this transaction.
+  if (tenant.is_distributed && !citus::hold_off_moves(tenant.schema, false)) {
+    throw Error(Code::TenantFrozen,
+                cat("Citus is moving tenant ", in_quotes(tenant.names.tenant())),
+                "Try again later.");
+  }
   lock_table(tenant.relation("access"), ShareUpdateExclusiveLock);
   return layout_of(tenant.names);
 }

@@ -87,7 +87,8 @@ def test_every_function_answers_alike_after_a_move(db):
     before = showcase.answers(db, subjects)
     move(db)
     assert showcase.answers(db, subjects) == before
-    showcase.assert_in_working_order(db, subjects)
+    # Citus cannot drop a view by the name pg_temp.
+    showcase.assert_in_working_order(db, subjects, skipped=["pg_temp"])
 
 
 def test_one_commit_covers_two_nodes_and_the_callers_rows(db):
@@ -132,14 +133,16 @@ def test_a_call_sees_one_state_among_commits(db, connect):
         ("link('b', inputs => ARRAY[%s])", "delete(%s)", True),
         ("""patch(%s, '{"owner": "them"}')""", """patch(%s, '{"owner": "us"}')""", True),
         ("link('b', inputs => ARRAY[%s])", "link('c', inputs => ARRAY[%s])", False),
-        ("link('b', inputs => ARRAY[%s])", "create_types('{}'), %s", True),
+        ("link('b', inputs => ARRAY[%s])", "delete_types('\"PII\"'), %s", True),
     ],
 )
 def test_an_old_snapshot_conflicts_with_what_it_missed(db, connect, theirs, ours, conflicts):
-    (guid,) = test_stress.make_datasets(db, ["a"], [])
+    (guid,) = test_stress.make_datasets(db, ["a"], ["PII"])
     db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM metagraph.entities")
     connect().execute(f"SELECT metagraph.{theirs}", [guid])
-    assert db.execute("SELECT name, owner FROM metagraph.entities").fetchall() == [("a", None)]
+    assert db.execute("SELECT attributes ->> 'owner' FROM metagraph.entities").fetchall() == [
+        (None,)
+    ]
     if conflicts:
         with pytest.raises(errors.SerializationFailure):
             db.execute(f"SELECT metagraph.{ours}", [guid])
@@ -148,7 +151,7 @@ def test_an_old_snapshot_conflicts_with_what_it_missed(db, connect, theirs, ours
 
 
 def test_lock_timeout_reaches_the_node(db, connect):
-    (guid,) = test_stress.make_datasets(db, ["a"], [])
+    (guid,) = test_stress.make_datasets(db, ["a"], ["PII"])
     edit = "SELECT metagraph.add_labels(%s, '{x}')"
     connect(autocommit=False).execute(edit, [guid])
     db.execute("SET lock_timeout = '50ms'")

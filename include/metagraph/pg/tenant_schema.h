@@ -19,6 +19,9 @@ struct Layout {
 };
 
 Layout layout_of(const TenantNames& names);
+/// For a call that may add a table or stop all writers, before its session: waits for a move by
+/// Citus to end, and holds off the next.
+void await_move(const std::string& tenant, std::optional<Level> level);
 /// Two that make the same table would fail, so they take turns by this, a transaction each.
 Layout lock_layout(const Tenant& tenant);
 
