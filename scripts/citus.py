@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -27,6 +28,7 @@ FROM (SELECT schemaid AS schema_id, groupid FROM pg_dist_schema
       WHERE schemaid::regnamespace::text !~ 'tracking|column_lineage'
       ORDER BY random() LIMIT 1) AS tenant
 JOIN pg_dist_node other ON other.groupid NOT IN (0, tenant.groupid)"""
+CLEAN_UP = "CALL citus_cleanup_orphaned_resources()"
 
 
 def is_installed() -> bool:
@@ -64,19 +66,17 @@ class Citus(ExitStack):
 
     @contextmanager
     def moving_tenants(self, database: str) -> Iterator[list[str]]:
-        """Keeps moving tenants between the workers. The list gains an item with each move."""
+        """Has a tenant on its way between the workers half the time. Each move adds an item."""
         moves: list[str] = []
         stop = threading.Event()
         dsn = self.coordinator.dsn(database)
 
         def keep_moving() -> None:
-            while not stop.wait(0.05):
+            began = time.monotonic()
+            while not stop.wait(max(time.monotonic() - began, 0.1)):
+                began = time.monotonic()
                 with suppress(subprocess.CalledProcessError):  # The tenant may have been dropped.
-                    moves.extend(
-                        _execute(
-                            dsn, "CALL citus_cleanup_orphaned_resources()", MOVE_ONE
-                        ).splitlines()
-                    )
+                    moves.extend(_execute(dsn, MOVE_ONE, CLEAN_UP).splitlines())
 
         mover = threading.Thread(target=keep_moving)
         mover.start()

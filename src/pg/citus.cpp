@@ -10,22 +10,39 @@ namespace {
 
 Oid catalog(const char* name) { return get_relname_relid(name, PG_CATALOG_NAMESPACE); }
 
+// The second column of the row that has `key` in its first. Both are passed by value.
+std::optional<Datum> look_up(const char* table_name, const char* index, Oid key) {
+  const Oid listing = catalog(table_name);
+  if (listing == InvalidOid) return std::nullopt;
+  Relation table = table_open(listing, AccessShareLock);
+  ScanKeyData condition;
+  ScanKeyInit(&condition, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(key));
+  SysScanDesc scan = systable_beginscan(table, catalog(index), true, nullptr, 1, &condition);
+  std::optional<Datum> value;
+  if (HeapTuple row = systable_getnext(scan)) {
+    bool is_null = false;
+    value = heap_getattr(row, 2, RelationGetDescr(table), &is_null);
+  }
+  systable_endscan(scan);
+  table_close(table, AccessShareLock);
+  return value;
+}
+
 // Zero if it has none. A table of a distributed schema has one shard.
 std::int64_t shard_id(Oid table) {
-  const Oid listing = catalog("pg_dist_shard");
-  if (listing == InvalidOid) return 0;
-  Relation shards = table_open(listing, AccessShareLock);
-  ScanKeyData key;
-  ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(table));
-  SysScanDesc scan = systable_beginscan(shards, catalog("pg_dist_shard_logical_relid_index"), true,
-                                        nullptr, 1, &key);
-  HeapTuple row = systable_getnext(scan);
-  bool is_null = false;
-  const std::int64_t id =
-      row == nullptr ? 0 : DatumGetInt64(heap_getattr(row, 2, RelationGetDescr(shards), &is_null));
-  systable_endscan(scan);
-  table_close(shards, AccessShareLock);
-  return id;
+  return DatumGetInt64(
+      look_up("pg_dist_shard", "pg_dist_shard_logical_relid_index", table).value_or(0));
+}
+
+// The advisory lock that a move takes on a distributed schema's group of tables.
+std::optional<LOCKTAG> lock_of_moves(Oid schema) {
+  constexpr int kPlacementLocks = 13;
+  const auto group =
+      guarded([&] { return look_up("pg_dist_schema", "pg_dist_schema_pkey", schema); });
+  if (!group) return std::nullopt;
+  LOCKTAG tag;
+  SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, DatumGetUInt32(*group), kPlacementLocks);
+  return tag;
 }
 
 bool has_workers() {
@@ -53,18 +70,17 @@ std::optional<std::string> shard_of(const std::string& schema, const std::string
   return id == 0 ? std::nullopt : std::optional(cat(table, '_', id));
 }
 
-bool hold_off_moves(Oid schema, bool waits) {
-  // The advisory lock that a move takes on the schema's group of tables.
-  constexpr int kPlacementLocks = 13;
-  std::uint32_t group = 0;
-  run_sql(
-      "SELECT colocationid FROM pg_catalog.pg_dist_schema WHERE schemaid OPERATOR(pg_catalog.=) $1",
-      {{OIDOID, ObjectIdGetDatum(schema)}},
-      [&](const Datum* values, const bool*) { group = DatumGetUInt32(values[0]); });
-  LOCKTAG tag;
-  SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, group, kPlacementLocks);
-  return guarded([&] { return LockAcquire(&tag, ShareLock, false, !waits); }) !=
-         LOCKACQUIRE_NOT_AVAIL;
+bool is_moving(Oid schema) {
+  const std::optional<LOCKTAG> tag = lock_of_moves(schema);
+  return tag && guarded([&] {
+           return LockAcquire(&*tag, ShareLock, false, true) == LOCKACQUIRE_NOT_AVAIL ||
+                  !LockRelease(&*tag, ShareLock, false);
+         });
+}
+
+void hold_off_moves(Oid schema) {
+  if (const auto tag = lock_of_moves(schema))
+    guarded([&] { LockAcquire(&*tag, ShareLock, false, false); });
 }
 
 void create_schema(const std::string& quoted_name) {

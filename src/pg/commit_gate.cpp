@@ -15,14 +15,22 @@ LOCKTAG tag_of(Oid tenant) {
   return tag;
 }
 
+// A reader or a commit does not expect lock_timeout to end it. Cancel still works.
+void wait_for(Oid tenant, LOCKMODE mode, bool is_of_session) {
+  const auto put_back = [](const int* timeout) { LockTimeout = *timeout; };
+  const int timeout = std::exchange(LockTimeout, 0);
+  const std::unique_ptr<const int, decltype(put_back)> afterwards(&timeout, put_back);
+  const LOCKTAG tag = tag_of(tenant);
+  guarded([&] { LockAcquire(&tag, mode, is_of_session, false); });
+}
+
 }  // namespace
 
 // The lock is the session's, since a subtransaction may begin or end while it is held.
 void close(Oid tenant) {
   if (closed == tenant) return;
   open();
-  const LOCKTAG tag = tag_of(tenant);
-  guarded([&] { LockAcquire(&tag, ShareLock, true, false); });
+  wait_for(tenant, ShareLock, true);
   closed = tenant;
 }
 
@@ -32,9 +40,6 @@ void open() {
   LockRelease(&tag, ShareLock, true);
 }
 
-void pass(Oid tenant) {
-  const LOCKTAG tag = tag_of(tenant);
-  LockAcquire(&tag, RowExclusiveLock, false, false);
-}
+void pass(Oid tenant) { wait_for(tenant, RowExclusiveLock, false); }
 
 }  // namespace metagraph::pg::commit_gate

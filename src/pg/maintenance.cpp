@@ -75,9 +75,7 @@ Numbered number_changes(const std::string& tenant) {
     if (!result.needs_resharding) upkeep.set(Upkeep::PausedByWriter, std::nullopt);
     if (!result.needs_resharding && upkeep[Upkeep::SplitSize]) {
       const int shards = shards_to_fit(session, *upkeep[Upkeep::SplitSize]);
-      const Tenant& own = session.tenant();
-      result.needs_resharding =
-          shards != map.count && (!own.is_distributed || citus::hold_off_moves(own.schema, false));
+      result.needs_resharding = shards != map.count && !citus::is_moving(session.tenant().schema);
       if (result.needs_resharding) set_target_shards(session, shards);
     }
     result.needs_trimming = needs_trimming(session, upkeep);
@@ -110,6 +108,7 @@ std::int64_t trim_history(const std::string& tenant) {
   keeping_books(tenant, [&](TableSession& session) {
     lock_sequencer(session.tenant());
     lock_table(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
+    join_writers(session.tenant());
     session.refresh();
     if (const std::optional<graph::Time> oldest = oldest_to_keep(Upkeep(session.store()))) {
       dropped = graph::drop_oldest(session.store(), *oldest);
@@ -131,7 +130,7 @@ void merge_pending_words(const std::string& tenant) {
 Moved reshard_step(const std::string& tenant, std::int64_t most_cells, MoversFence& fence) {
   Moved result;
   keeping_books(tenant, [&](TableSession& session) {
-    result.paused = !fence.try_to_lock(session.tenant().fence);
+    result.paused = !fence.try_to_lock(session.tenant());
     session.refresh();
     Upkeep upkeep(session.store());
     upkeep.set(Upkeep::PausedByWriter, result.paused ? std::optional(1) : std::nullopt);

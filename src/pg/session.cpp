@@ -369,10 +369,11 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   if (purpose == Purpose::ChangeTypes) await_move(tenant, level);
   const Tenant opened = open_tenant(tenant, level, mode);
   if (purpose != Purpose::Read) require_thawed(opened);
+  if (purpose == Purpose::Write) join_writers(opened);
   const SessionMark mark;
   as_role(opened.owner, [&] {
     if (purpose != Purpose::Read && opened.is_distributed) begin_remote_write(opened);
-    WritersFence fence(opened.fence);
+    WritersFence fence(opened);
     for (bool done = false; !done;) {
       TenantSession session(opened, purpose, user, purpose == Purpose::Write ? &fence : nullptr);
       if (need) {

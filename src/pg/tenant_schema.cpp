@@ -167,13 +167,12 @@ Layout layout_of(const TenantNames& names) {
 
 void await_move(const std::string& tenant, std::optional<Level> level) {
   if (!guarded(citus::is_installed)) return;
-  const Tenant opened = open_tenant(tenant, level, AccessShareLock);
-  if (opened.is_distributed) citus::hold_off_moves(opened.schema, true);
+  citus::hold_off_moves(open_tenant(tenant, level, AccessShareLock).schema);
 }
 
 Layout lock_layout(const Tenant& tenant) {
   // By now the move would have to wait for this transaction.
-  if (tenant.is_distributed && !citus::hold_off_moves(tenant.schema, false)) {
+  if (citus::is_moving(tenant.schema)) {
     throw Error(Code::TenantFrozen,
                 cat("Citus is moving tenant ", in_quotes(tenant.names.tenant())),
                 "Try again later.");

@@ -9,7 +9,8 @@ namespace {
 void on_transaction_event(XactEvent event, void* /*argument*/) {
   // Citus was loaded first, so it hears of this later, and has yet to commit on any node.
   if (event == XACT_EVENT_PRE_COMMIT) {
-    for (const Oid tenant : this_transaction().distributed_tenants) commit_gate::pass(tenant);
+    at_border(
+        [] { std::ranges::for_each(this_transaction().distributed_tenants, commit_gate::pass); });
   }
   const bool committed = event == XACT_EVENT_COMMIT || event == XACT_EVENT_PREPARE;
   if (!committed && event != XACT_EVENT_ABORT) return;
@@ -119,14 +120,6 @@ LockDeadline::~LockDeadline() {
 void lock_table(Oid table, LOCKMODE mode) {
   commit_gate::open();
   guarded([&] { LockRelationOid(table, mode); });
-}
-
-bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout) {
-  const auto lock = [&] {
-    lock_table(table, mode);
-    return true;
-  };
-  return within_lock_timeout(timeout, lock).has_value();
 }
 
 }  // namespace metagraph::pg

@@ -18,7 +18,7 @@ void close(Oid tenant);
 /// Whatever may wait for another transaction must call this first. It cannot fail.
 void open();
 
-/// For a writer that is about to commit. Calls the server unguarded.
+/// For a writer that is about to commit.
 void pass(Oid tenant);
 
 }  // namespace metagraph::pg::commit_gate

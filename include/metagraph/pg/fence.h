@@ -9,14 +9,18 @@
 #include <optional>
 #include <vector>
 
+#include "metagraph/pg/tenant.h"
 #include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 
+/// To be called by whoever has locked the fence in ROW SHARE mode.
+void join_writers(const Tenant& tenant);
+
 class WritersFence {
  public:
-  /// The current resource owner must just have locked `fence` in ROW SHARE mode.
-  explicit WritersFence(Oid fence) : fence_(fence) {}
+  /// The current resource owner must just have joined the writers.
+  explicit WritersFence(const Tenant& tenant) : tenant_(tenant) {}
 
   /// How long to wait for a lock that may starve. None means as long as it takes.
   std::optional<Milliseconds> patience() const;
@@ -28,7 +32,7 @@ class WritersFence {
   void share();
 
  private:
-  Oid fence_;
+  const Tenant& tenant_;
   bool alone_ = false;
   bool can_let_go_ = true;
   Milliseconds patience_{250};
@@ -40,7 +44,7 @@ class WritersFence {
 class MoversFence {
  public:
   /// Returns whether it holds the fence, until the transaction ends.
-  bool try_to_lock(Oid fence);
+  bool try_to_lock(const Tenant& tenant);
 
  private:
   static constexpr Milliseconds kShortestTry{100};

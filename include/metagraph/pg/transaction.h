@@ -70,8 +70,4 @@ class LockDeadline {
 /// Until the transaction ends.
 void lock_table(Oid table, LOCKMODE mode);
 
-/// The same, unless that takes too long. Later lockers queue
-/// behind this one meanwhile.
-bool lock_within(Oid table, LOCKMODE mode, Milliseconds timeout);
-
 }  // namespace metagraph::pg
