@@ -8,7 +8,7 @@ CREATE TABLE tenant_map (
   address       text,
   -- Of the tables in this database. A move makes them "frozen" and then "left" on one side, and
   -- "arriving" on the other. Null if there are none.
-  state         text CHECK (state IN ('active', 'frozen', 'arriving', 'left')),
+  state         text DEFAULT 'active' CHECK (state IN ('active', 'frozen', 'arriving', 'left')),
   -- The record of a move that is run from this database.
   moving_from   text,
   moving_to     text,

@@ -124,7 +124,8 @@ METAGRAPH_FUNCTION(place_tenant) {
   // A row that another transaction has added meanwhile is judged too.
   const std::uint64_t written =
       run_as_owner(R"sql(
-    INSERT INTO metagraph.tenant_map AS old (name, data_source, address) VALUES ($1, $2, nullif($3, ''))
+    INSERT INTO metagraph.tenant_map AS old (name, data_source, address, state)
+    VALUES ($1, $2, nullif($3, ''), NULL)
     ON CONFLICT (name) DO UPDATE
     SET (data_source, address, state, shards, last_error, last_error_at) =
         ($2, excluded.address, replace(old.state, 'frozen', 'left'), NULL, NULL, NULL)

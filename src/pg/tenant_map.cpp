@@ -19,8 +19,7 @@ std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> argu
 
 void list_tenant(const std::string& name, int shards) {
   if (run_as_owner(
-          "INSERT INTO metagraph.tenant_map (name, shards, state) VALUES ($1, $2, 'active')"
-          " ON CONFLICT DO NOTHING",
+          "INSERT INTO metagraph.tenant_map (name, shards) VALUES ($1, $2) ON CONFLICT DO NOTHING",
           {text_argument(name), {INT4OID, Int32GetDatum(shards)}}) == 0) {
     throw_tenant_exists(name);
   }

@@ -52,7 +52,10 @@ def test_tenants(program, db):
     db.execute("CREATE ROLE program_reader LOGIN")
     reader = Program(program.environment | {"PGUSER": "program_reader", "METAGRAPH_TENANT": "a'b"})
     program.text("tenant", "create", "a'b", "--shards", "2", "--models", "hive,kafka")
-    assert program.text("tenant", "list") == "name  level  shards\na'b   admin  2\n"
+    assert (
+        program.text("tenant", "list")
+        == "name  level  shards  data_source\na'b   admin  2       local\n"
+    )
     assert reader.run("types", "list").returncode == 4
 
     program.text("tenant", "grant", "a'b", "program_reader", "read")
