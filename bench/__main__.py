@@ -8,6 +8,7 @@ from bench import (
     gateway,
     hooks,
     ingest,
+    janusgraph,
     lineage,
     memory,
     notify,
@@ -47,6 +48,7 @@ GROUPS = [
     {"tracking": tracking.measure},
     {"openlineage": openlineage.measure},
     {"policies": policies.measure},
+    {"janusgraph": janusgraph.measure},
 ]
 NAMES = [name for group in GROUPS for name in group]
 

@@ -1,7 +1,8 @@
 #!/bin/bash
 # Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests), `program`
-# (build/metagraph), `java` (the Java client's tests, in build/java), `broker` (Kafka, in
-# build/broker), `faults` (a module for test servers, staged too) or `fuzz` (build/fuzz/fuzzer).
+# (build/metagraph), `java` (the Java client's tests, in build/java), `janusgraph` (the storage
+# back end and its tests, in build/janusgraph), `broker` (Kafka, in build/broker), `faults` (a
+# module for test servers, staged too) or `fuzz` (build/fuzz/fuzzer).
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
@@ -16,6 +17,16 @@ fetch_jars() { # POM FOLDER
   rm -rf "$2"
   mvn --batch-mode --quiet --file "$1" dependency:copy-dependencies -DoutputDirectory="$PWD/$2/lib"
   cp "$1" "$2/"
+}
+
+compile_java() { # FOLDER SOURCE...
+  local sums
+  sums=$(javac --version; cat "$1/pom.xml" "${@:2}" | sha256sum)
+  cmp -s - "$1/sums" <<< "$sums" && return
+  rm -rf "$1"/{classes,sums}
+  # -path: the manifests of some libraries name jars that they do not need.
+  javac -Xlint:all,-path -Werror -encoding UTF-8 -cp "$1/lib/*" -d "$1/classes" "${@:2}"
+  echo "$sums" > "$1/sums"
 }
 
 echo "Building: $1"
@@ -40,16 +51,13 @@ case $1 in
     ninja -C build/program -j"$(nproc)"
     ;;
   java)
-    source=test/clients/java
-    fetch_jars $source/pom.xml build/java
-    sums=$(javac --version; sha256sum $source/*.java)
-    if ! cmp -s - build/java/sums <<< "$sums"; then
-      rm -rf build/java/{classes,sums}
-      # -path: the manifests of some libraries name jars that they do not need.
-      javac -Xlint:all,-path -Werror -encoding UTF-8 -cp 'build/java/lib/*' -d build/java/classes \
-        $source/*.java
-      echo "$sums" > build/java/sums
-    fi
+    fetch_jars test/clients/java/pom.xml build/java
+    compile_java build/java test/clients/java/*.java
+    ;;
+  janusgraph)
+    fetch_jars clients/janusgraph/pom.xml build/janusgraph
+    JDK_JAVAC_OPTIONS="--release 11 -proc:none" \
+      compile_java build/janusgraph clients/janusgraph/*/metagraph/janusgraph/*.java
     ;;
   faults)
     pg_config=${PG_CONFIG:-pg_config}
@@ -66,5 +74,5 @@ case $1 in
     ninja -C build/fuzz -j"$(nproc)" fuzzer
     ;;
   broker) fetch_jars test/broker/pom.xml build/broker ;;
-  *) echo "usage: $0 extension|unit|program|java|broker|faults|fuzz"; exit 2 ;;
+  *) echo "usage: $0 extension|unit|program|java|janusgraph|broker|faults|fuzz"; exit 2 ;;
 esac

@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test drills versions unit regress isolation e2e lint format program demo bench bench-large psql stop
+develop_targets = test drills versions unit regress isolation e2e test-janusgraph lint format program demo bench bench-large psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -21,6 +21,9 @@ unit regress isolation e2e lint drills:
 	@python3 -u -m scripts.suites $@ --only $(foreach name,$(TESTS),'$(name)')
 	@$(if $(and $(filter drills,$@),$(if $(TESTS),,all)),$(MAKE) --no-print-directory versions)
 
+test-janusgraph:
+	@$(MAKE) --no-print-directory e2e TESTS=test_janusgraph
+
 VERSIONS = 16 17 18
 versions:
 	@scripts/install-tools.sh server program java python pooler
@@ -31,7 +34,7 @@ versions:
 
 format:
 	@scripts/install-tools.sh lint python
-	@find include src test -name '*.cpp' -o -name '*.h' -o -name '*.java' | xargs clang-format -i
+	@find clients include src test -name '*.cpp' -o -name '*.h' -o -name '*.java' | xargs clang-format -i
 	@build/venv/bin/ruff check --quiet --select I --fix
 	@build/venv/bin/ruff format --quiet
 

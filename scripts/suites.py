@@ -60,7 +60,8 @@ def run_with_report(report: Path, *command: str | Path) -> Tally:
 
 
 def files_ending(*suffixes: str) -> list[Path]:
-    paths = (path for folder in ("include", "src", "test") for path in Path(folder).rglob("*"))
+    folders = ("clients", "include", "src", "test")
+    paths = (path for folder in folders for path in Path(folder).rglob("*"))
     return sorted(path for path in paths if path.suffix in suffixes)
 
 

@@ -1,6 +1,7 @@
 #include "metagraph/kcv/named_store.h"
 
 #include <algorithm>
+#include <set>
 
 #include "metagraph/base/hash.h"
 #include "metagraph/base/interrupt.h"
@@ -148,13 +149,16 @@ std::vector<Bytes> NamedStore::keys(const KeyQuery& query, Arena& arena) {
   return found;
 }
 
-void NamedStore::mutate(const Mutation& mutation) {
+// Only a write can lock a cell that may be absent. So what is to be erased is first written too,
+// and every lock is taken in that one ordered pass.
+void NamedStore::mutate(const Mutation& mutation, const std::function<void()>& catch_up) {
   Arena arena;
-  Mutation changed;
-  std::vector<Lock> locks;
+  Mutation writes;
+  std::set<Address> erased;
   for (const Address& at : mutation.erased) {
-    changed.erased.push_back(stored(at, arena));
-    locks.push_back({changed.erased.back(), LockMode::Exclusive});
+    checkpoint();
+    writes.put.push_back({stored(at, arena), {}});
+    erased.insert(writes.put.back().at);
   }
   for (const auto* entries : {&mutation.put, &mutation.added}) {
     for (const auto& [at, value] : *entries) {
@@ -162,14 +166,15 @@ void NamedStore::mutate(const Mutation& mutation) {
       std::string rests;
       if (is_long(at.key)) put_sized(rests, rest_of(at.key));
       if (is_long(at.column)) put_sized(rests, rest_of(at.column));
-      changed.put.push_back(
+      writes.put.push_back(
           {stored(at, arena), rests.empty() ? value : arena.copy(cat(rests, value))});
-      locks.push_back({changed.put.back().at, LockMode::Exclusive});
+      erased.erase(writes.put.back().at);
     }
   }
-  // Erasing and writing are two passes, which two writers could otherwise take in opposite orders.
-  store_->lock(StoreId::Named, locks);
-  store_->mutate(StoreId::Named, changed, 0);
+  store_->mutate(StoreId::Named, writes, 0);
+  if (erased.empty()) return;
+  catch_up();
+  store_->mutate(StoreId::Named, {.erased = {erased.begin(), erased.end()}}, 0);
 }
 
 }  // namespace metagraph::kcv

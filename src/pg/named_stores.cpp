@@ -12,26 +12,39 @@ using kcv::StoreId;
 
 constexpr std::size_t kLongestName = 200;
 
-// Runs `change` once the shard map is known to be the latest.
-void changing_stores(Call& call, const std::function<void(TableSession&, Bytes)>& change) {
+// Runs `change` once the shard map is known to be the latest, which an old snapshot's may not be.
+// That is outside attempt(), within which a session cannot move to a newer snapshot.
+void changing_store(Call& call, const std::function<void(TableSession&, Bytes)>& change) {
   const Bytes name = call.bytes(0);
   with_session(call.tenant(), Purpose::Write, Level::Write, [&](TableSession& session) {
     if (catalog_store(name)) {
       throw Error(Code::InvalidParameters, cat("the store ", in_quotes(name), " is the catalog's"));
     }
     const kcv::ReadSet nothing(session.store(), call.arena());
-    session.attempt(catalog::Contention::Fair, [&] {
-      if (!session.still_holds(nothing)) return false;
-      change(session, name);
-      return true;
-    });
+    session.attempt(catalog::Contention::Fair, [&] { return session.still_holds(nothing); });
+    change(session, name);
   });
 }
 
-void lock_listing(TableSession& session, Bytes name, kcv::LockMode mode) {
+// None if there is no such store. One that is made again meanwhile is another, and not locked.
+std::optional<NamedStore> lock_store(TableSession& session, Bytes name, kcv::LockMode mode) {
   const kcv::Lock lock{NamedStore::listing(name), mode};
-  session.tables().lock(StoreId::System, {&lock, 1});
-  session.refresh();
+  std::optional<NamedStore> store = NamedStore::find(session.tables(), name);
+  while (store) {
+    const std::string locked = store->prefix();
+    session.tables().lock(StoreId::System, {&lock, 1});
+    session.refresh();
+    store = NamedStore::find(session.tables(), name);
+    if (store && store->prefix() == locked) break;
+  }
+  return store;
+}
+
+NamedStore or_throw(const std::optional<NamedStore>& store, Bytes name) {
+  if (store) return *store;
+  throw Error(Code::StoreNotFound, cat("there is no store ", in_quotes(name)),
+              "The catalog's are edgestore, graphindex, system_properties and tx_log, and "
+              "kcv_create_store() makes others.");
 }
 
 }  // namespace
@@ -42,19 +55,18 @@ std::optional<StoreId> catalog_store(Bytes name) {
 }
 
 NamedStore require_named_store(TableSession& session, Bytes name) {
-  if (std::optional<NamedStore> found = NamedStore::find(session.tables(), name)) return *found;
-  throw Error(Code::StoreNotFound, cat("there is no store ", in_quotes(name)),
-              "The catalog's are edgestore, graphindex, system_properties and tx_log, and "
-              "kcv_create_store() makes others.");
+  return or_throw(NamedStore::find(session.tables(), name), name);
 }
 
-NamedStore hold_named_store(TableSession& session, Bytes name) {
-  lock_listing(session, name, kcv::LockMode::Link);
-  return require_named_store(session, name);
+void mutate_named_store(Call& call, const kcv::Mutation& mutation) {
+  changing_store(call, [&](TableSession& session, Bytes name) {
+    NamedStore store = or_throw(lock_store(session, name, kcv::LockMode::Link), name);
+    store.mutate(mutation, [&] { session.refresh(); });
+  });
 }
 
 METAGRAPH_FUNCTION(kcv_create_store) {
-  changing_stores(call, [&](TableSession& session, Bytes name) {
+  changing_store(call, [&](TableSession& session, Bytes name) {
     if (name.empty() || name.size() > kLongestName) {
       throw Error(Code::InvalidParameters,
                   cat("the name of a store has 1 to ", kLongestName, " bytes"));
@@ -69,9 +81,8 @@ METAGRAPH_FUNCTION(kcv_create_store) {
 }
 
 METAGRAPH_FUNCTION(kcv_drop_store) {
-  changing_stores(call, [&](TableSession& session, Bytes name) {
-    lock_listing(session, name, kcv::LockMode::Exclusive);
-    const std::optional<NamedStore> store = NamedStore::find(session.tables(), name);
+  changing_store(call, [&](TableSession& session, Bytes name) {
+    const std::optional<NamedStore> store = lock_store(session, name, kcv::LockMode::Exclusive);
     call.set_result(store.has_value());
     if (!store) return;
     session.tables().mutate(StoreId::System, {.erased = {NamedStore::listing(name)}}, 0);

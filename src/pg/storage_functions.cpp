@@ -123,22 +123,17 @@ void mutate(Call& call, std::span<const kcv::Address> written, std::span<const B
   }
   kcv::Mutation mutation{std::move(erased)};
   for (std::size_t i = 0; i < values.size(); ++i) mutation.put.push_back({written[i], values[i]});
-  const Bytes name = call.bytes(0);
-  const std::optional<StoreId> id = catalog_store(name);
-  with_session(call.tenant(), Purpose::Write, id ? Level::Admin : Level::Write,
-               [&](TableSession& session) {
-                 // It has read nothing but the shard map, which an old snapshot may have wrong.
-                 const kcv::ReadSet nothing(session.store(), call.arena());
-                 session.attempt(catalog::Contention::Fair, [&] {
-                   if (!session.still_holds(nothing)) return false;
-                   if (id) {
-                     call.set_result(mutate_catalog(session, *id, mutation));
-                   } else {
-                     hold_named_store(session, name).mutate(mutation);
-                   }
-                   return true;
-                 });
-               });
+  const std::optional<StoreId> id = catalog_store(call.bytes(0));
+  if (!id) return mutate_named_store(call, mutation);
+  with_session(call.tenant(), Purpose::Write, Level::Admin, [&](TableSession& session) {
+    // It has read nothing but the shard map, which an old snapshot may have wrong.
+    const kcv::ReadSet nothing(session.store(), call.arena());
+    session.attempt(catalog::Contention::Fair, [&] {
+      if (!session.still_holds(nothing)) return false;
+      call.set_result(mutate_catalog(session, *id, mutation));
+      return true;
+    });
+  });
 }
 
 }  // namespace

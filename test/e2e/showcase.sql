@@ -86,6 +86,9 @@ SELECT keep_hook_piece('ATLAS_HOOK', 0, 6, 'split', 0, 'about sales.secret_pay')
 SELECT add_dead_letter('ATLAS_HOOK', 0, 5, 'sales.secret_pay was refused', message =>
   '{"type": "ENTITY_DELETE_V2", "user": "hive", "entities": []}');
 SELECT record_transfer('EXPORT', '{"operationStatus": "SUCCESS"}');
+SELECT kcv_create_store('notes');
+SELECT kcv_mutate_many('notes', '{a,a,b,c}', '{x,y,x,x}', '{1,2,3,4}');
+SELECT kcv_mutate('notes', repeat('a', 3000)::bytea, ARRAY[repeat('x', 3000)::bytea], '{5}');
 
 CREATE SCHEMA app;
 CREATE TABLE app.people (id integer PRIMARY KEY, phone text);

@@ -4,6 +4,7 @@
 // length: a long one is stored as its start and a hash, and its rest goes into the value.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,8 +32,9 @@ class NamedStore {
   std::vector<Slice> read(std::span<const SliceQuery> queries, Arena& arena);
   /// It may also give keys with no cell in the range, if a bound of the columns is long.
   std::vector<Bytes> keys(const KeyQuery& query, Arena& arena);
-  /// Two at once take their cells in the same order.
-  void mutate(const Mutation& mutation);
+  /// All writers take their cells in one order, so none deadlocks. `catch_up` must let the store
+  /// see what the writers for which this one has waited have committed.
+  void mutate(const Mutation& mutation, const std::function<void()>& catch_up);
 
  private:
   NamedStore(Store& store, Bytes prefix) : store_(&store), prefix_(prefix) {}

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "metagraph/kcv/named_store.h"
+#include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -13,7 +14,9 @@ std::optional<kcv::StoreId> catalog_store(Bytes name);
 
 /// Throws Code::StoreNotFound.
 kcv::NamedStore require_named_store(TableSession& session, Bytes name);
-/// The same for a writer. It cannot be dropped until the transaction ends.
-kcv::NamedStore hold_named_store(TableSession& session, Bytes name);
+
+/// Changes the store that the call's first argument names, which then cannot be dropped until the
+/// transaction ends.
+void mutate_named_store(Call& call, const kcv::Mutation& mutation);
 
 }  // namespace metagraph::pg

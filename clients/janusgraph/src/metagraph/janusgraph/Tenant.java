@@ -1,0 +1,150 @@
+package metagraph.janusgraph;
+
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.AUTH_PASSWORD;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.AUTH_USERNAME;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.CONNECTION_TIMEOUT;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.PermanentBackendException;
+import org.janusgraph.diskstorage.TemporaryBackendException;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.postgresql.Driver;
+
+/** Runs statements on the database where a tenant is, and follows it when it moves. */
+final class Tenant {
+  interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  /**
+   * No connection; a conflict or a frozen tenant; a moved one; too many connections; a lock's
+   * timeout; a server that stops or starts.
+   */
+  private static final Pattern TEMPORARY = Pattern.compile("08...|40...|3D000|53300|55P03|57P0.");
+
+  private final String name;
+  private final Configuration configuration;
+  private final String homeUrl;
+  private final Properties login = new Properties();
+  private final Map<String, Pool> pools = new HashMap<>();
+  private boolean isClosed;
+  private volatile Pool current;
+
+  /** Fails at once if its database cannot be found. */
+  Tenant(Configuration configuration) throws BackendException {
+    if (!configuration.has(Options.URL))
+      throw new PermanentBackendException("storage.metagraph.url is not set");
+    this.configuration = configuration;
+    name = configuration.has(Options.TENANT) ? configuration.get(Options.TENANT)
+                                             : TenantContext.current();
+    homeUrl = jdbcUrl(configuration.get(Options.URL), "storage.metagraph.url");
+    Properties ofUrl = Driver.parseURL(homeUrl, null);
+    Map.of("user", AUTH_USERNAME, "password", AUTH_PASSWORD).forEach((key, option) -> {
+      String value = configuration.has(option) ? configuration.get(option) : ofUrl.getProperty(key);
+      if (value != null) login.setProperty(key, value);
+    });
+    try {
+      locate();
+    } catch (BackendException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** One round trip, in a transaction of its own. */
+  void run(String sql, RowReader reader, Object... arguments) throws BackendException {
+    Pool pool = current;
+    try {
+      run(pool, sql, reader, arguments);
+    } catch (SQLException e) {
+      // Whatever the error: the database that a tenant has left may be gone altogether.
+      try {
+        locate();
+      } catch (BackendException lookup) {
+        e.addSuppressed(lookup);
+      }
+      String message = "tenant \"" + name + "\": " + e.getMessage();
+      if (current != pool || isTemporary(e)) throw new TemporaryBackendException(message, e);
+      throw new PermanentBackendException(message, e);
+    }
+  }
+
+  synchronized void close() {
+    isClosed = true;
+    pools.values().forEach(Pool::release);
+    pools.clear();
+  }
+
+  private void locate() throws BackendException {
+    List<String> addresses = new ArrayList<>();
+    try {
+      run(pool(homeUrl), "SELECT address FROM metagraph.remote_tenants WHERE name = ?",
+          row -> addresses.add(row.getString(1)), name);
+    } catch (SQLException e) {
+      throw new PermanentBackendException(
+          "cannot look up tenant \"" + name + "\": " + e.getMessage(), e);
+    }
+    if (addresses.isEmpty()) {
+      current = pool(homeUrl);
+    } else {
+      current = pool(jdbcUrl(addresses.get(0), "the data source of tenant \"" + name + "\""));
+    }
+  }
+
+  private synchronized Pool pool(String url) throws BackendException {
+    if (isClosed) throw new PermanentBackendException("the graph is closed");
+    if (!pools.containsKey(url)) {
+      // The driver would prefer the URL's login, which at a data source is somebody else's.
+      String anonymous = url;
+      for (String key : login.stringPropertyNames())
+        anonymous = anonymous.replaceAll("(?<=[?&])" + key + "=[^&]*&?", "");
+      pools.put(url,
+          Pool.acquire(anonymous, login, configuration.get(Options.POOL_SIZE),
+              configuration.get(CONNECTION_TIMEOUT)));
+    }
+    return pools.get(url);
+  }
+
+  private static String jdbcUrl(String address, String origin) throws BackendException {
+    try {
+      String url = Addresses.toJdbc(address);
+      if (Driver.parseURL(url, null) == null)
+        throw new IllegalArgumentException("the JDBC driver refuses the address");
+      return url;
+    } catch (IllegalArgumentException e) {
+      throw new PermanentBackendException(origin + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static void run(Pool pool, String sql, RowReader reader, Object... arguments)
+      throws SQLException {
+    try (Connection connection = pool.connect();
+         PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.length; i++) statement.setObject(i + 1, arguments[i]);
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) reader.read(rows);
+      }
+    }
+  }
+
+  private static boolean isTemporary(SQLException e) {
+    if (e.getSQLState() == null)
+      return e instanceof SQLTransientConnectionException; // The pool is busy.
+    return TEMPORARY.matcher(e.getSQLState()).matches();
+  }
+}
