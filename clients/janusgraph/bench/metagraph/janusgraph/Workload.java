@@ -66,7 +66,7 @@ public final class Workload {
         for (int hop = 0; hop < numbers[1]; hop++) {
           walk = walk.out("reads");
         }
-        return walk.values("number").sum().next();
+        return walk.<Long>values("number").toStream().mapToLong(Long::longValue).sum();
       case "scan":
         return graph.traversal().V().outE("reads").count().next();
       default:

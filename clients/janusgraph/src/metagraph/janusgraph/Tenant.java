@@ -49,10 +49,12 @@ final class Tenant {
     name = configuration.has(Options.TENANT) ? configuration.get(Options.TENANT)
                                              : TenantContext.current();
     homeUrl = jdbcUrl(configuration.get(Options.URL), "storage.metagraph.url");
-    Properties ofUrl = Driver.parseURL(homeUrl, null);
+    Properties noPassword = new Properties();
+    noPassword.setProperty("password", ""); // Or .pgpass's for this server would go to all.
+    Properties ofUrl = Driver.parseURL(homeUrl, noPassword);
     Map.of("user", AUTH_USERNAME, "password", AUTH_PASSWORD).forEach((key, option) -> {
       String value = configuration.has(option) ? configuration.get(option) : ofUrl.getProperty(key);
-      if (value != null) login.setProperty(key, value);
+      if (value != null && !value.isEmpty()) login.setProperty(key, value);
     });
     try {
       locate();
