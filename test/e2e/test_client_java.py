@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from gateway_support import PASSWORD
 from hook_support import Catalog, create, entity
+from java_support import JUNIT, QUICK_START
 from spreadsheet_support import by_openpyxl
 from support import PATIENCE
 
@@ -13,16 +14,6 @@ from scripts.cluster import ROOT
 
 SOURCE = ROOT / "test/clients/java"
 BUILD = ROOT / "build/java"
-# A run is too short to repay the optimizing compiler or the collector's threads.
-QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-JUNIT = [
-    "org.junit.platform.console.ConsoleLauncher",
-    "execute",
-    "--include-engine=junit-jupiter",
-    "--fail-if-no-tests",
-    "--disable-ansi-colors",
-    "--disable-banner",
-]
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
+from java_support import JUNIT, QUICK_START
 
 from scripts.cluster import Cluster
 from scripts.janusgraph import java
@@ -15,16 +16,8 @@ from scripts.janusgraph import java
 PASSWORD = secrets.token_hex()
 SETUP = f"CREATE ROLE graph_writer LOGIN PASSWORD '{PASSWORD}'"
 SETTINGS = {"fsync": "off", "max_connections": 300}
-JUNIT = [
-    "org.junit.platform.console.ConsoleLauncher",
-    "execute",
-    "--include-engine=junit-jupiter",
-    "--fail-if-no-tests",
-    "--disable-ansi-colors",
-    "--disable-banner",
-]
-# The optimizing compiler and the collector's threads would cost more than they save.
-JVM = ["-ea", "-Xmx2g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+# Gryo, which one of the kit's tests uses, looks into that package.
+JVM = [*QUICK_START, "-ea", "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED"]
 LONGEST_RUN = 3600
 
 # The classes, each with the number of JVMs that share it. They mostly sleep, so all run at once.

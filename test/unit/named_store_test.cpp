@@ -39,13 +39,13 @@ class NamedStoreTest : public testing::TestWithParam<unsigned> {
     constexpr std::array kBytes{'\0', 'a', '\xff'};
     std::string made(kSizes.at(below(kSizes.size())), kBytes.at(1 + below(2)));
     for (std::size_t more = below(3); more > 0; --more) made += kBytes.at(below(3));
-    return arena_.copy(made);
+    return arena.copy(made);
   }
 
   Bytes start() { return below(3) == 0 ? Bytes() : name(); }
   Bytes end() { return below(3) == 0 ? past_the_end() : name(); }
   std::uint32_t limit() { return below(4) == 0 ? kNoLimit : below(5); }
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
+  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random() % count); }
 
   void mutate(NamedStore& store, Model& model) {
     const Bytes key = name();
@@ -60,7 +60,7 @@ class NamedStoreTest : public testing::TestWithParam<unsigned> {
 
   void compare_slice(NamedStore& store, Model& model) {
     const SliceQuery query{name(), start(), end(), limit()};
-    const Slice slice = store.read({&query, 1}, arena_)[0];
+    const Slice slice = store.read({&query, 1}, arena)[0];
     Cells found;
     for (const Cell& cell : slice) found.emplace_back(cell.column, cell.value);
     ASSERT_EQ(found, slice_of(model, query));
@@ -75,11 +75,11 @@ class NamedStoreTest : public testing::TestWithParam<unsigned> {
         expected.emplace_back(key);
       }
     }
-    ASSERT_EQ(store.keys(query, arena_), expected);
+    ASSERT_EQ(store.keys(query, arena), expected);
   }
 
-  Arena arena_;
-  std::mt19937 random_{GetParam()};
+  Arena arena;
+  std::mt19937 random{GetParam()};
 };
 
 TEST_P(NamedStoreTest, NeighboursEachAgreeWithAModel) {
