@@ -16,6 +16,7 @@ from bench import (
     policies,
     reads,
     reshard,
+    scale_out,
     search,
     sizes,
     syncs,
@@ -49,6 +50,8 @@ GROUPS = [
     {"openlineage": openlineage.measure},
     {"policies": policies.measure},
     {"janusgraph": janusgraph.measure},
+    {"data_sources": scale_out.measure_data_sources},
+    {"citus": scale_out.measure_citus},
 ]
 NAMES = [name for group in GROUPS for name in group]
 

@@ -2,6 +2,7 @@
 
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/graph/numbering.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/tenant_map.h"
@@ -17,11 +18,9 @@ void keeping_books(const std::string& tenant, const SessionWork& work) {
   with_session(tenant, Purpose::KeepBooks, Level::Admin, work);
 }
 
-void lock(Oid table, LOCKMODE mode) {
-  guarded([&] { LockRelationOid(table, mode); });
+void lock_sequencer(const Tenant& tenant) {
+  lock_table(tenant.relation("sequencer"), ExclusiveLock);
 }
-
-void lock_sequencer(const Tenant& tenant) { lock(tenant.relation("sequencer"), ExclusiveLock); }
 
 int target_of(const Upkeep& upkeep, const kcv::ShardMap& map) {
   const std::int64_t target = upkeep[Upkeep::TargetShards].value_or(map.next_count);
@@ -50,7 +49,7 @@ void begin_move(TableSession& session, Upkeep& upkeep, kcv::ShardMap& map) {
   map = {map.count, target_of(upkeep, map)};
   std::int64_t cells = 0;
   for (const kcv::StoreId store : layout_of(session.tenant().names).sharded_stores()) {
-    cells += measure_shards(session.tenant(), store, map.count, map.first_source()).cells;
+    cells += measure_shards(session.tenant(), store, map.count, map.first_source()).rows;
   }
   upkeep.set(Upkeep::CellsToVisit, cells);
   upkeep.set(Upkeep::CellsVisited, 0);
@@ -76,7 +75,9 @@ Numbered number_changes(const std::string& tenant) {
     if (!result.needs_resharding) upkeep.set(Upkeep::PausedByWriter, std::nullopt);
     if (!result.needs_resharding && upkeep[Upkeep::SplitSize]) {
       const int shards = shards_to_fit(session, *upkeep[Upkeep::SplitSize]);
-      result.needs_resharding = shards != map.count;
+      const Tenant& own = session.tenant();
+      result.needs_resharding =
+          shards != map.count && (!own.is_distributed || citus::hold_off_moves(own.schema, false));
       if (result.needs_resharding) set_target_shards(session, shards);
     }
     result.needs_trimming = needs_trimming(session, upkeep);
@@ -108,7 +109,7 @@ std::int64_t trim_history(const std::string& tenant) {
   std::int64_t dropped = 0;
   keeping_books(tenant, [&](TableSession& session) {
     lock_sequencer(session.tenant());
-    lock(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
+    lock_table(session.tenant().fence, RowShareLock);  // Tombstones lie in the shards.
     session.refresh();
     if (const std::optional<graph::Time> oldest = oldest_to_keep(Upkeep(session.store()))) {
       dropped = graph::drop_oldest(session.store(), *oldest);

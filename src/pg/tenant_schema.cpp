@@ -5,8 +5,10 @@
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
 #include "metagraph/kcv/shards.h"
+#include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
 namespace {
@@ -43,6 +45,10 @@ constexpr const char* kDrops = R"sql(
   WHERE nspname = $1 AND relkind IN ('r', 'S')
   GROUP BY relkind)sql";
 
+constexpr const char* kDependents = R"sql(
+  SELECT FROM pg_depend JOIN pg_namespace n ON n.oid = refobjid
+  WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n' AND nspname = $1)sql";
+
 // The statements that `query` returns for the tenant's schema.
 std::vector<std::string> generate(const char* query, const TenantNames& names,
                                   bool option = false) {
@@ -63,8 +69,14 @@ bool has_table(const TenantNames& names, const std::string& table) {
          }) != InvalidOid;
 }
 
+// Citus moves a tenant online only if each of its tables has a key or a replica identity.
+void create_empty_table(const TenantNames& names, const char* name) {
+  citus::create_table(cat("CREATE TABLE ", names.table(name), " ()"));
+  run_sql(cat("ALTER TABLE ", names.table(name), " REPLICA IDENTITY FULL"));
+}
+
 void create_store_table(const TenantNames& names, kcv::StoreId store, int shard) {
-  run_sql(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.shard(store, shard), R"sql( (
                  id bigint NOT NULL,
                  g_key bytea NOT NULL,
                  g_column bytea NOT NULL,
@@ -89,7 +101,7 @@ void for_each_store_table(const Layout& layout,
 }
 
 void create_hook_tables(const TenantNames& names) {
-  run_sql(cat("CREATE TABLE ", names.table("hook_offsets"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("hook_offsets"), R"sql( (
                  topic text COLLATE "C",
                  partition integer,
                  last_offset bigint NOT NULL,
@@ -97,7 +109,7 @@ void create_hook_tables(const TenantNames& names) {
                  checksum bigint NOT NULL,
                  updated_at timestamptz NOT NULL,
                  PRIMARY KEY (topic, partition)))sql"));
-  run_sql(cat("CREATE TABLE ", names.table("hook_pieces"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("hook_pieces"), R"sql( (
                  topic text COLLATE "C",
                  message_id text COLLATE "C",
                  piece integer,
@@ -106,7 +118,7 @@ void create_hook_tables(const TenantNames& names) {
                  received_at timestamptz NOT NULL,
                  record text NOT NULL,
                  PRIMARY KEY (topic, message_id, piece)))sql"));
-  run_sql(cat("CREATE TABLE ", names.table("dead_letters"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("dead_letters"), R"sql( (
                  id bigint PRIMARY KEY,
                  failed_at timestamptz NOT NULL,
                  topic text NOT NULL,
@@ -133,8 +145,11 @@ bool has_data_guard(const TenantNames& names) { return has_table(names, "data_gu
 
 void set_data_guard(const TenantNames& names, bool is_guarded) {
   if (is_guarded == has_data_guard(names)) return;
-  const std::string table = names.table("data_guard");
-  run_sql(is_guarded ? cat("CREATE TABLE ", table, " ()") : cat("DROP TABLE ", table));
+  if (is_guarded) {
+    create_empty_table(names, "data_guard");
+  } else {
+    run_sql(cat("DROP TABLE ", names.table("data_guard")));
+  }
   run_all(revocations_of_strays(names));
 }
 
@@ -150,9 +165,20 @@ Layout layout_of(const TenantNames& names) {
   return layout;
 }
 
+void await_move(const std::string& tenant, std::optional<Level> level) {
+  if (!guarded(citus::is_installed)) return;
+  const Tenant opened = open_tenant(tenant, level, AccessShareLock);
+  if (opened.is_distributed) citus::hold_off_moves(opened.schema, true);
+}
+
 Layout lock_layout(const Tenant& tenant) {
-  const Oid access = tenant.relation("access");
-  guarded([&] { LockRelationOid(access, ShareUpdateExclusiveLock); });
+  // By now the move would have to wait for this transaction.
+  if (tenant.is_distributed && !citus::hold_off_moves(tenant.schema, false)) {
+    throw Error(Code::TenantFrozen,
+                cat("Citus is moving tenant ", in_quotes(tenant.names.tenant())),
+                "Try again later.");
+  }
+  lock_table(tenant.relation("access"), ShareUpdateExclusiveLock);
   return layout_of(tenant.names);
 }
 
@@ -175,9 +201,11 @@ void index_tenant(const TenantNames& names) {
 }
 
 void create_tenant_schema(const TenantNames& names, const Layout& layout) {
-  run_sql(cat("CREATE SCHEMA ", identifier(names.schema())));
+  citus::create_schema(identifier(names.schema()));
+  // The order matters to begin_remote_write().
+  for (const char* empty : {"access", "fence", "sequencer"}) create_empty_table(names, empty);
   for_each_store_table(layout, std::bind_front(create_store_table, std::cref(names)));
-  run_sql(cat("CREATE TABLE ", names.table("directory"), R"sql( (
+  citus::create_table(cat("CREATE TABLE ", names.table("directory"), R"sql( (
                  type_id integer NOT NULL,
                  vertex uuid NOT NULL,
                  deleted boolean NOT NULL,
@@ -186,9 +214,6 @@ void create_tenant_schema(const TenantNames& names, const Layout& layout) {
                  owner text,
                  words tsvector NOT NULL))sql"));
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
-  for (const char* empty : {"fence", "sequencer", "access"}) {
-    run_sql(cat("CREATE TABLE ", names.table(empty), " ()"));
-  }
   create_hook_tables(names);
   run_all(generate(kRevocations, names, true));
 }
@@ -209,27 +234,21 @@ bool has_all_indexes(const TenantNames& names) {
   return has_all;
 }
 
-Measure measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
-  Measure sum;
+TableSize measure_shards(const Tenant& tenant, kcv::StoreId store, int end, int first) {
+  TableSize sum;
   for (int shard = first; shard < end; ++shard) {
-    const Oid id = tenant.relation(shard_name(store, shard));
-    guarded([&] {
-      Relation table = table_open(id, AccessShareLock);
-      BlockNumber pages = 0;
-      double rows = 0;
-      double visible = 0;
-      estimate_rel_size(table, nullptr, &pages, &rows, &visible);
-      sum.cells += static_cast<std::int64_t>(rows);
-      sum.bytes += DatumGetInt64(DirectFunctionCall1(pg_total_relation_size, ObjectIdGetDatum(id)));
-      table_close(table, AccessShareLock);
-    });
+    const TableSize size = size_of(tenant.relation(shard_name(store, shard)));
+    sum = {sum.bytes + size.bytes, sum.rows + size.rows};
   }
   return sum;
 }
 
 void drop_tenant_schema(const TenantNames& names) {
   run_all(generate(kDrops, names));
-  run_sql(cat("DROP SCHEMA ", identifier(names.schema())));
+  // Only CASCADE takes the tables that a move by Citus has left on another node.
+  const bool is_empty = run_sql(kDependents, {text_argument(names.schema())}) == 0;
+  set_for_now("client_min_messages", "warning");
+  run_sql(cat("DROP SCHEMA ", identifier(names.schema()), is_empty ? " CASCADE" : ""));
 }
 
 }  // namespace metagraph::pg
