@@ -41,6 +41,7 @@ final class Database {
         .set(AUTH_PASSWORD, PASSWORD);
   }
 
+  /** It waits less for ids than usual. */
   static ModifiableConfiguration configuration(String tenant) {
     return configuration().set(Options.TENANT, tenant).set(IDAUTHORITY_WAIT, Duration.ofMillis(50));
   }

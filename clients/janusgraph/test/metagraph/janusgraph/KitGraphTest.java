@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Tag;
 class KitGraphTest extends JanusGraphTest {
   @Override
   public WriteConfiguration getConfiguration() {
-    return Database.configuration(Database.TENANT).getConfiguration();
+    // With the usual wait for ids, during which one test needs a second instance to read its log.
+    return Database.configuration().set(Options.TENANT, Database.TENANT).getConfiguration();
   }
 }
