@@ -8,6 +8,7 @@ from bench import (
     gateway,
     hooks,
     ingest,
+    janusgraph,
     lineage,
     memory,
     notify,
@@ -48,6 +49,7 @@ GROUPS = [
     {"tracking": tracking.measure},
     {"openlineage": openlineage.measure},
     {"policies": policies.measure},
+    {"janusgraph": janusgraph.measure},
     {"data_sources": scale_out.measure_data_sources},
     {"citus": scale_out.measure_citus},
 ]
