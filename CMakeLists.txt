@@ -26,7 +26,12 @@ add_custom_command(
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/src/(pg|cli)/[^/]*$")
+# The folder of a build of the extension, whose objects then spare compiling the rooms again.
+if(METAGRAPH_OBJECTS)
+  list(TRANSFORM core_sources REPLACE "^.*/(src/[^/]*/[^/]*)cpp$" "${METAGRAPH_OBJECTS}/\\1o")
+endif()
 add_library(core STATIC ${core_sources} bundled_models.inc)
+set_target_properties(core PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(core PUBLIC include PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(core PRIVATE nlohmann_json::nlohmann_json)
 
@@ -37,10 +42,10 @@ target_link_libraries(unit_tests PRIVATE core GTest::gmock GTest::gtest_main)
 
 file(STRINGS src/standard.h standard_headers REGEX "^#include")
 list(TRANSFORM standard_headers REPLACE "#include " "")
-target_precompile_headers(core PRIVATE ${standard_headers})
 target_precompile_headers(unit_tests PRIVATE ${standard_headers} <gmock/gmock.h>)
 
 if(METAGRAPH_FUZZ)
+  target_precompile_headers(core PRIVATE ${standard_headers})
   add_executable(fuzzer test/fuzz/fuzzer.cpp src/cli/kafka/envelopes.cpp src/cli/gzip.cpp)
   target_link_libraries(fuzzer PRIVATE core crypto z -fsanitize=fuzzer,address,undefined)
 endif()

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds `extension` (staged in build/stage), `unit` (build/unit/unit_tests), `program`
+# Builds `extension` (staged in build/stage, with the standard library's checks of bounds),
+# `release` (the same without them, for benchmarks), `unit` (build/unit/unit_tests), `program`
 # (build/metagraph), `java` (the Java client's tests, in build/java), `janusgraph` (the storage
 # back end and its tests, in build/janusgraph), `broker` (Kafka, in build/broker), `faults` (a
 # module for test servers, staged too) or `fuzz` (build/fuzz/fuzzer).
@@ -8,7 +9,8 @@ cd -P "$(dirname "$0")/.."
 exec >&2
 # Keeps the checkout's path out of ccache's keys, so that all checkouts share their objects.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
-export CCACHE_SLOPPINESS=pch_defines,time_macros # Or it would refuse a precompiled header.
+# Or it would not keep a precompiled header, which differs each time that it is made.
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 unset MAKEFLAGS MAKELEVEL
 umask 022 # The server may run as another user.
 
@@ -29,19 +31,23 @@ compile_java() { # FOLDER SOURCE...
   echo "$sums" > "$1/sums"
 }
 
+stage_extension() { # NAME [FLAG]; sets `folder`
+  pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
+  folder=build/$1-$("$pg_config" --version | grep -oP '^PostgreSQL \K\d+')
+  mkdir -p "$folder"
+  make -s -j"$(nproc)" -C "$folder" -f ../../Makefile install DESTDIR=../stage \
+    PG_CONFIG="$pg_config" CC="${CC:-gcc}" CXX="ccache ${CXX:-g++}" \
+    EXTRA_CXXFLAGS="-Werror -g1 ${2:-}"
+}
+
 echo "Building: $1"
 case $1 in
-  extension)
-    pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
-    folder=build/extension-$("$pg_config" --version | grep -oP '^PostgreSQL \K\d+')
-    mkdir -p "$folder"
-    make -s -j"$(nproc)" -C "$folder" -f ../../Makefile install DESTDIR=../stage \
-      PG_CONFIG="$pg_config" CC="${CC:-gcc}" CXX="ccache ${CXX:-g++}" EXTRA_CXXFLAGS="-Werror -g1"
-    ;;
+  extension) stage_extension extension -D_GLIBCXX_ASSERTIONS ;;
+  release) stage_extension release ;;
   unit)
-    [[ -e build/unit/build.ninja ]] ||
-      cmake -S . -B build/unit -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+    stage_extension extension -D_GLIBCXX_ASSERTIONS
+    cmake -S . -B build/unit -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
+      -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DMETAGRAPH_OBJECTS="$PWD/$folder" > /dev/null
     ninja -C build/unit -j"$(nproc)"
     ;;
   program)
@@ -74,5 +80,5 @@ case $1 in
     ninja -C build/fuzz -j"$(nproc)" fuzzer
     ;;
   broker) fetch_jars test/broker/pom.xml build/broker ;;
-  *) echo "usage: $0 extension|unit|program|java|janusgraph|broker|faults|fuzz"; exit 2 ;;
+  *) echo "usage: $0 extension|release|unit|program|java|janusgraph|broker|faults|fuzz"; exit 2 ;;
 esac

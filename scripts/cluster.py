@@ -25,6 +25,7 @@ def run_tool(program: str, *arguments: str | Path, **options: Any) -> str:
 class Cluster:
     """The server in build/servers/`name`. A `with` block starts it empty and stops it after.
 
+    Each of pytest's parallel workers adds its own name to that.
     Changes to `settings` apply at the next start. The data and the log stay for inspection.
     """
 
@@ -34,7 +35,7 @@ class Cluster:
         settings: Mapping[str, str | int] | None = None,
         other_pg_config: str | None = None,
     ) -> None:
-        self.name = name
+        self.name = name = name + os.environ.get("PYTEST_XDIST_WORKER", "")
         self.variables = {"PG_CONFIG": other_pg_config} if other_pg_config else {}
         self.settings = dict(settings or {})
         self.log = ROOT / "build/servers" / name / "log"

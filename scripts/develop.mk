@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test drills versions unit regress isolation e2e test-janusgraph lint format program demo bench bench-large psql stop
+develop_targets = test test-citus drills versions unit regress isolation e2e test-janusgraph lint format program demo bench bench-large psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -12,7 +12,7 @@ test:
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
 drills: tools = server unit program java python pooler drills
-unit: tools = unit
+unit: tools = server unit
 regress isolation: tools = server
 e2e: tools = server program java python pooler
 lint: tools = server unit program lint python
@@ -23,6 +23,10 @@ unit regress isolation e2e lint drills:
 
 test-janusgraph:
 	@$(MAKE) --no-print-directory e2e TESTS=test_janusgraph
+
+test-citus:
+	@scripts/install-tools.sh server program python
+	@python3 -u -m scripts.suites citus --only $(foreach name,$(TESTS),'$(name)')
 
 VERSIONS = 16 17 18
 versions:
@@ -54,13 +58,13 @@ demo:
 
 bench:
 	@scripts/install-tools.sh server program java python
-	@scripts/build.sh extension
+	@scripts/build.sh release
 	@scripts/build.sh program
 	@build/venv/bin/python -m bench $(BENCH)
 
 bench-large:
 	@scripts/install-tools.sh server python
-	@scripts/build.sh extension
+	@scripts/build.sh release
 	@build/venv/bin/python -m bench.large $(BENCH)
 
 psql:

@@ -215,7 +215,8 @@ SUITES: Mapping[str, Callable[[list[str]], Tally]] = {
     "regress": regress,
     "citus": on_citus,
     "isolation": isolation,
-    "e2e": e2e,
+    # Many of them mostly wait, so there are more workers than two cores would suggest.
+    "e2e": lambda only: e2e(only, *([] if only else ["--numprocesses=3", "--dist=loadfile"])),
     "drills": lambda only: e2e(only, "-m", "long", "-rP", "--show-capture=stdout"),
 }
 
