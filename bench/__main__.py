@@ -1,7 +1,7 @@
 """Writes the report of docs/performance.md and its chart, in build/bench."""
 
 import argparse
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from bench import (
     chart,
@@ -28,11 +28,11 @@ from bench import (
 )
 from bench.lines import Line
 from bench.report import Report
-from bench.rivals import fresh_rivals
+from bench.rivals import Rivals, fresh_rivals
 from scripts.cluster import Cluster
 
 # The measures of a group share a database. Search comes last in its own, because it adds tags.
-GROUPS = [
+GROUPS: list[dict[str, Callable[[Rivals, float], Iterator[Line]]]] = [
     {"ingest": ingest.measure},
     {"lineage": lineage.measure},
     {"reads": reads.measure},

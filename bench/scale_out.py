@@ -29,7 +29,7 @@ def create_tenant(session: Session) -> None:
 
 
 def routing(fleet: Fleet, east: Session, calls: int) -> Line:
-    """The same tenant, through a gateway whose home is another server and through one on its own."""
+    """One tenant, through a gateway whose home is elsewhere and through one on its own server."""
     fleet.run_everywhere(f"CREATE ROLE {ROLE} LOGIN PASSWORD '{ROLE}'")
     east.run("SELECT metagraph.grant_tenant('default', %s, 'read')", ROLE)
     path = f"entity/guid/{east.value('SELECT guid FROM metagraph.entities')}/header"

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -127,8 +127,8 @@ def citus_cluster(suite: str, is_moving: bool) -> Iterator[tuple[Cluster, str]]:
         subprocess.run(["patch", "--quiet", "-o", f"build/{suite}/{name}", name, patch], check=True)
     with citus.Citus(f"citus-{suite}", SQL_SETTINGS) as cluster:
         cluster.create_database("regression")
-        with cluster.moving_tenants("regression") if is_moving else nullcontext([]) as moves:
-            yield cluster.coordinator, "--use-existing"
+        moves = cluster.enter_context(cluster.moving_tenants("regression")) if is_moving else []
+        yield cluster.coordinator, "--use-existing"
     if is_moving:
         print(f"Citus moved a tenant {len(moves)} times meanwhile.")
         if not moves:

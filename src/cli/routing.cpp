@@ -47,6 +47,14 @@ std::string connection_string(const ConnectionOptions& options) {
   return text;
 }
 
+void add_timeouts(ConnectionOptions& options) {
+  const ConnectionOptions defaults = default_options();
+  for (const auto& [keyword, value] : ConnectionOptions{
+           {"connect_timeout", "5"}, {"keepalives_idle", "30"}, {"tcp_user_timeout", "30000"}}) {
+    if (!defaults.contains(keyword)) options.emplace(keyword, value);
+  }
+}
+
 std::string url_of_data_source(const std::string& home_url, const std::string& address) {
   ConnectionOptions options = options_in(address);
   ConnectionOptions inherited = options_in(home_url);

@@ -2,44 +2,75 @@
 
 #include <utility>
 
+#include "metagraph/base/error.h"
+#include "metagraph/pg/transaction.h"
+#include "metagraph/pg/worker_board.h"
+
 namespace metagraph::pg::commit_gate {
 namespace {
 
+constexpr Milliseconds kLongestWait{5000};
+
+constexpr BlockNumber kGate = 0;
+constexpr BlockNumber kBreach =
+    2;  // Held by a commit that has forced its way. Page 1 is fence.cpp's.
+
 Oid closed = InvalidOid;
+std::uint32_t breaches_before = 0;
 
 // Citus looks for deadlocks on one node after another, and would find false ones among locks that
 // are held as briefly as this. It passes over those on pages, and the fence has none of its own.
-LOCKTAG tag_of(Oid tenant) {
+LOCKTAG tag_of(Oid tenant, BlockNumber page) {
   LOCKTAG tag;
-  SET_LOCKTAG_PAGE(tag, MyDatabaseId, tenant, 0);
+  SET_LOCKTAG_PAGE(tag, MyDatabaseId, tenant, page);
   return tag;
-}
-
-// A reader or a commit does not expect lock_timeout to end it. Cancel still works.
-void wait_for(Oid tenant, LOCKMODE mode, bool is_of_session) {
-  const auto put_back = [](const int* timeout) { LockTimeout = *timeout; };
-  const int timeout = std::exchange(LockTimeout, 0);
-  const std::unique_ptr<const int, decltype(put_back)> afterwards(&timeout, put_back);
-  const LOCKTAG tag = tag_of(tenant);
-  guarded([&] { LockAcquire(&tag, mode, is_of_session, false); });
 }
 
 }  // namespace
 
-// The lock is the session's, since a subtransaction may begin or end while it is held.
+// The lock is the session's, since a subtransaction may begin or end while it is held. A reader
+// does not expect lock_timeout to end it.
 void close(Oid tenant) {
   if (closed == tenant) return;
   open();
-  wait_for(tenant, ShareLock, true);
-  closed = tenant;
+  const auto put_back = [](const int* timeout) { LockTimeout = *timeout; };
+  const int timeout = std::exchange(LockTimeout, 0);
+  const std::unique_ptr<const int, decltype(put_back)> afterwards(&timeout, put_back);
+  const LOCKTAG gate = tag_of(tenant, kGate);
+  const LOCKTAG breach = tag_of(tenant, kBreach);
+  guarded([&] {
+    attach_board();
+    LockAcquire(&gate, ShareLock, true, false);
+    closed = tenant;
+    breaches_before = gate_breaches(tenant);
+    LockAcquire(&breach, ShareLock, false, false);
+    LockRelease(&breach, ShareLock, false);
+  });
 }
 
 void open() {
   if (closed == InvalidOid) return;
-  const LOCKTAG tag = tag_of(std::exchange(closed, InvalidOid));
-  LockRelease(&tag, ShareLock, true);
+  const LOCKTAG gate = tag_of(std::exchange(closed, InvalidOid), kGate);
+  LockRelease(&gate, ShareLock, true);
 }
 
-void pass(Oid tenant) { wait_for(tenant, RowExclusiveLock, false); }
+void require_held() {
+  if (closed == InvalidOid || gate_breaches(closed) == breaches_before) return;
+  throw Error(Code::ConcurrentChange, "a commit could not wait any longer for this read to end",
+              "On Citus, make a long read inside BEGIN ISOLATION LEVEL REPEATABLE READ.");
+}
+
+void pass(Oid tenant) {
+  const auto take = [&](BlockNumber page, bool waits) {
+    const LOCKTAG tag = tag_of(tenant, page);
+    return guarded([&] { return LockAcquire(&tag, RowExclusiveLock, false, !waits); }) !=
+           LOCKACQUIRE_NOT_AVAIL;
+  };
+  if (take(kGate, false) || within_lock_timeout(kLongestWait, [&] { return take(kGate, true); }))
+    return;
+  guarded(attach_board);
+  take(kBreach, true);
+  ++gate_breaches(tenant);
+}
 
 }  // namespace metagraph::pg::commit_gate

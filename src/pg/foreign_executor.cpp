@@ -6,6 +6,7 @@
 #include "metagraph/pg/foreign_scan.h"
 #include "metagraph/pg/lists.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/settings.h"
 
 namespace metagraph::pg {
 namespace {
@@ -22,9 +23,19 @@ List* plan_list(const ForeignScanState& node, PlanItem item) {
   return static_cast<List*>(list_nth(plan_of(node).fdw_private, item));
 }
 
+class Scan;
+
+std::set<Scan*>& open_scans() {
+  static auto* const scans = new std::set<Scan*>;
+  return *scans;
+}
+
 class Scan {
  public:
   explicit Scan(ForeignScanState& node);
+  ~Scan() { open_scans().erase(this); }
+  Scan(const Scan&) = delete;
+  Scan& operator=(const Scan&) = delete;
 
   const ViewTable& table() const { return table_; }
   std::int64_t batches() const { return batches_; }
@@ -37,6 +48,9 @@ class Scan {
 
   // Leaves the slot empty after the last row.
   void next(TupleTableSlot& slot);
+
+  // Reads all that is left, if it is of that tenant and needs nothing more from its query.
+  void read_ahead(const std::string& tenant);
 
  private:
   struct Condition {
@@ -53,6 +67,8 @@ class Scan {
   ForeignScanState& node_;
   ViewTable table_;
   std::string tenant_;
+  Oid role_ = GetUserId();
+  bool has_failed_ = false;
   std::vector<int> numbers_;  // Of the used columns,
   std::vector<Column> used_;  // and those.
   std::vector<Condition> conditions_;
@@ -82,6 +98,7 @@ Scan::Scan(ForeignScanState& node)
   batch_memory_ = guarded([] {
     return AllocSetContextCreate(CurrentMemoryContext, "metagraph batch", ALLOCSET_DEFAULT_SIZES);
   });
+  open_scans().insert(this);
 }
 
 Scan::Evaluated Scan::evaluate() const {
@@ -130,11 +147,8 @@ void Scan::keep(std::span<const Field> fields) {
 }
 
 void Scan::read_batch() {
-  rows_.clear();
-  next_row_ = 0;
   MemoryContext caller_memory = guarded([&] {
     CHECK_FOR_INTERRUPTS();
-    MemoryContextReset(batch_memory_);
     PushActiveSnapshot(node_.ss.ps.state->es_snapshot);
     return MemoryContextSwitchTo(batch_memory_);
   });
@@ -150,9 +164,30 @@ void Scan::read_batch() {
   ++batches_;
 }
 
+void Scan::read_ahead(const std::string& tenant) {
+  if (tenant != tenant_ || has_failed_ || (!source_ && !conditions_.empty())) return;
+  has_failed_ = true;  // A savepoint may hide the error from the scan's own statement.
+  as_role(role_, [&] {
+    while (!source_ || !source_->done()) {
+      read_batch();
+      if (MemoryContextMemAllocated(batch_memory_, true) <= max_memory()) continue;
+      throw Error(
+          Code::MemoryExceeded,
+          "the rows of a view that is open during a write need more than metagraph.max_memory",
+          "On Citus they are read ahead. Copy those that you need into a table first.");
+    }
+  });
+  has_failed_ = false;
+}
+
 void Scan::next(TupleTableSlot& slot) {
+  if (has_failed_)
+    throw Error(Code::ConcurrentChange, "the rest of a view could not be read before a write");
   while (next_row_ == rows_.size()) {
     if (source_ && source_->done()) return;
+    rows_.clear();
+    next_row_ = 0;
+    guarded([&] { MemoryContextReset(batch_memory_); });
     read_batch();
   }
   const NullableDatum* row = rows_[next_row_++];
@@ -206,6 +241,10 @@ void explain_scan(ForeignScanState* node, ExplainState* out) {
 }
 
 }  // namespace
+
+void finish_scans(const std::string& tenant) {
+  for (Scan* scan : open_scans()) scan->read_ahead(tenant);
+}
 
 void add_executor_callbacks(FdwRoutine& routine) {
   routine.BeginForeignScan = begin_scan;

@@ -1,4 +1,4 @@
-// The steps by which a tenant goes to another database. docs/scale-out.md has their order.
+// The steps by which a tenant goes to another database. docs/data-sources.md has their order.
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
@@ -21,6 +21,10 @@ constexpr const char* kDescription = R"sql(
     'tables', (SELECT jsonb_object_agg(relname, pg_table_size(oid)) FROM parts WHERE relkind = 'r'),
     'counters', (SELECT jsonb_object_agg(relname, pg_sequence_last_value(oid))
                  FROM parts WHERE relkind = 'S'),
+    'members', (SELECT jsonb_object_agg(g.rolname, (
+      SELECT jsonb_agg(m.rolname) FROM pg_roles m
+      WHERE NOT m.rolsuper AND pg_has_role(m.oid, g.oid, 'USAGE'))) FROM pg_roles g
+      WHERE g.rolname = ANY ($4)),
     'levels', (SELECT jsonb_object_agg(role, level) FROM (
       SELECT coalesce(rolname, 'PUBLIC') AS role,
              CASE WHEN bool_or(privilege_type = 'TRUNCATE') THEN 'admin'
@@ -28,6 +32,14 @@ constexpr const char* kDescription = R"sql(
       FROM parts, aclexplode(relacl) LEFT JOIN pg_roles r ON r.oid = grantee
       WHERE relname = 'access' AND grantee <> relowner GROUP BY 1) AS levels))
   FROM metagraph.tenant_map WHERE name = $1)sql";
+
+// A role that a policy names, or a membership in it, that the other server has and this one lacks.
+constexpr const char* kLackingRole = R"sql(
+  SELECT CASE WHEN g.oid IS NULL THEN format('role %I does not exist', key)
+              ELSE format('%I is no member of %I', m.rolname, key) END
+  FROM jsonb_each($1::jsonb) LEFT JOIN pg_roles g ON g.rolname = key
+  LEFT JOIN pg_roles m ON value ? m.rolname AND NOT pg_has_role(m.oid, g.oid, 'USAGE')
+  WHERE g.oid IS NULL OR m.oid IS NOT NULL LIMIT 1)sql";
 
 constexpr const char* kArrive = R"sql(
   INSERT INTO metagraph.tenant_map AS old (name, state, shards, created_at)
@@ -68,6 +80,17 @@ void set_counters(const TenantNames& names, json::Value counters) {
               {text_argument(names.table(identifier(name))), {INT8OID, Int64GetDatum(*value)}});
     }
   }
+}
+
+// Or a policy would silently stop denying.
+void require_roles(json::Value members) {
+  if (!members.is_object()) return;
+  std::string lack;
+  run_as_owner(kLackingRole, {text_argument(json::dump(members))},
+               [&](const Datum* values, const bool*) { lack = bytes_of(values[0]); });
+  if (lack.empty()) return;
+  throw Error(Code::NotMovable, cat("the tenant's policies would not hold here: ", lack),
+              "Give the roles that they name the same members on both servers.");
 }
 
 void drop_tables(const TenantNames& names) {
@@ -115,14 +138,23 @@ METAGRAPH_FUNCTION(thaw_tenant) {
 
 METAGRAPH_FUNCTION(describe_tenant) {
   const TenantNames names = names_in(call);
-  // The session checks the format.
-  with_session(names.tenant(), Purpose::Read, Level::Admin, [](TableSession&) {});
+  ArrayArgument roles(TEXTOID);
+  with_session(names.tenant(), Purpose::Read, Level::Admin, [&](TableSession& session) {
+    const Policies policies = session.policies();
+    for (const catalog::Policy& policy : *policies) {
+      for (const catalog::NameList& list : {policy.roles, policy.except_roles}) {
+        for (const std::string& role : list.value_or(std::vector<std::string>()))
+          roles.add(std::string_view(role));
+      }
+    }
+  });
   refuse_if_tracking(names.tenant());
   std::string description;
   run_as_owner(cat("SELECT (", kDescription, ")::text").c_str(),
                {text_argument(names.tenant()),
                 text_argument(names.schema()),
-                {INT4OID, Int32GetDatum(graph::kFormatVersion)}},
+                {INT4OID, Int32GetDatum(graph::kFormatVersion)},
+                {TEXTARRAYOID, roles.datum()}},
                [&](const Datum* values, const bool* nulls) {
                  if (!nulls[0]) description = bytes_of(values[0]);
                });
@@ -142,6 +174,7 @@ METAGRAPH_FUNCTION(receive_tenant) {
   const auto shards = static_cast<int>(description["shards"].integer().value_or(0));
   kcv::check_shard_count(shards);
 
+  require_roles(description["members"]);
   const std::optional<Placement> before = lock_placement(names.tenant());
   if (run_as_owner(kArrive, {text_argument(names.tenant()),
                              {INT4OID, Int32GetDatum(shards)},

@@ -66,6 +66,8 @@ void mutate_named_store(Call& call, const kcv::Mutation& mutation) {
 }
 
 METAGRAPH_FUNCTION(kcv_create_store) {
+  if (!has_shard(TenantNames(call.tenant()), StoreId::Named, 0))
+    await_move(call.tenant(), Level::Write);
   changing_store(call, [&](TableSession& session, Bytes name) {
     if (name.empty() || name.size() > kLongestName) {
       throw Error(Code::InvalidParameters,

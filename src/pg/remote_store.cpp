@@ -44,7 +44,9 @@ std::vector<kcv::Slice> RemoteStore::read(kcv::StoreId store,
                              .store = store,
                              .map = map_,
                              .queries = queries};
-  return unpack_slices(send(request.packed(), arena), arena);
+  const Bytes answer = send(request.packed(), arena);
+  if (!reading_.writable) commit_gate::require_held();  // A writer checks its plan anyway.
+  return unpack_slices(answer, arena);
 }
 
 void RemoteStore::mutate(kcv::StoreId store, const kcv::Mutation& mutation, kcv::ChangeId change) {

@@ -9,8 +9,10 @@
 #include "metagraph/catalog/type_store.h"
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/graph/numbering.h"
+#include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/fence.h"
+#include "metagraph/pg/foreign_scan.h"
 #include "metagraph/pg/remote_store.h"
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
@@ -104,6 +106,7 @@ class TenantSession final : public TableSession {
   }
 
   void close() {
+    if (!reading_.writable) commit_gate::require_held();
     guarded([&] { UnregisterSnapshot(reading_.snapshot); });
   }
 
@@ -369,6 +372,7 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   if (purpose == Purpose::ChangeTypes) await_move(tenant, level);
   const Tenant opened = open_tenant(tenant, level, mode);
   if (purpose != Purpose::Read) require_thawed(opened);
+  if (mode != AccessShareLock && opened.is_distributed) finish_scans(tenant);
   if (purpose == Purpose::Write) join_writers(opened);
   const SessionMark mark;
   as_role(opened.owner, [&] {

@@ -35,8 +35,15 @@ TableSize size_of(Oid table) {
   const std::string shard =
       cat(identifier(schema), '.', identifier(citus::shard_of(schema, name).value()));
   TableSize size;
-  // The shell leads Citus to the node, and none of its rows is read.
-  as_role(extension_owner(), [&] {
+  const Oid owner = guarded([&] {
+    Relation shell = relation_open(table, AccessShareLock);
+    const Oid found = shell->rd_rel->relowner;
+    relation_close(shell, AccessShareLock);
+    return found;
+  });
+  // The shell leads Citus to the node. None of its rows is read, but planning may run its owner's
+  // code.
+  as_role(owner, [&] {
     run_sql(cat("SELECT size.* FROM (SELECT count(*) FROM (SELECT FROM ", identifier(schema), '.',
                 identifier(name),
                 " LIMIT 0) AS none) AS one, metagraph.table_size(to_regclass($1)) AS size"),

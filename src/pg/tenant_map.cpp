@@ -56,6 +56,11 @@ void set_state(const std::string& name, State state) {
 }
 
 void unlist_tenant(const std::string& name) {
+  if (run_as_owner("SELECT FROM metagraph.tenant_map WHERE name = $1 AND moving_to IS NOT NULL",
+                   {text_argument(name)}) > 0) {
+    throw Error(Code::NotMovable, cat("a move of tenant ", in_quotes(name), " is not over"),
+                "Finish it, or undo it.");
+  }
   run_as_owner("DELETE FROM metagraph.tenant_map WHERE name = $1", {text_argument(name)});
 }
 

@@ -19,6 +19,7 @@ struct Post {
 struct Board {
   slock_t mutex;
   std::array<Post, 64> posts;
+  std::array<std::atomic<std::uint32_t>, 61> breaches;
 };
 
 Board* board = nullptr;
@@ -86,11 +87,15 @@ void attach_board() {
   bool exists = false;
   auto* found = static_cast<Board*>(ShmemInitStruct("metagraph", sizeof(Board), &exists));
   if (!exists) {
-    *found = {};
+    std::construct_at(found);
     SpinLockInit(&found->mutex);
   }
   LWLockRelease(AddinShmemInitLock);
   board = found;
+}
+
+std::atomic<std::uint32_t>& gate_breaches(Oid tenant) {
+  return board->breaches[tenant % board->breaches.size()];
 }
 
 void wake_worker(Oid tenant, Oid database, BackgroundWorkerHandle** started) {

@@ -9,7 +9,7 @@ import pytest
 import showcase
 import test_stress
 from psycopg import errors
-from support import value, wait_for
+from support import PATIENCE, value, wait_for
 from test_stress import (  # noqa: F401
     hub,
     test_delete_gets_through_a_stream_of_linkers,
@@ -96,10 +96,12 @@ def test_one_commit_covers_two_nodes_and_the_callers_rows(db):
         create(db, tenant)
     assert value(db, NODES, "a") != value(db, NODES, "b")
     db.execute("CREATE TABLE own (n int)")
-    work = "INSERT INTO own VALUES (1); SELECT metagraph.link('x', tenant => t) FROM unnest('{a,b}'::text[]) t"
-    counts = """SELECT count(*) FROM own UNION ALL
-                SELECT count(*) FROM metagraph.feed(tenant => 'a') WHERE qualified_name = 'x' UNION ALL
-                SELECT count(*) FROM metagraph.search('x', tenant => 'b')"""
+    work = """INSERT INTO own VALUES (1);
+              SELECT metagraph.link('x', tenant => t) FROM unnest('{a,b}'::text[]) t"""
+    counts = """
+        SELECT count(*) FROM own UNION ALL
+        SELECT count(*) FROM metagraph.feed(tenant => 'a') WHERE qualified_name = 'x' UNION ALL
+        SELECT count(*) FROM metagraph.search('x', tenant => 'b')"""
     with db.transaction(force_rollback=True):
         db.execute(work)
     assert db.execute(counts).fetchall() == [(0,)] * 3
@@ -176,11 +178,63 @@ def test_a_tenant_from_before_the_workers_can_be_distributed(db):
 def test_a_call_that_citus_sends_to_a_worker_says_what_to_do(db):
     create(db)
     db.execute("SELECT metagraph.link('a')")
-    db.execute(
-        "CREATE TABLE jobs AS SELECT 'a' AS name; SELECT create_distributed_table('jobs', 'name')"
-    )
+    db.execute("CREATE TABLE jobs AS SELECT 'a' AS name")
+    db.execute("SELECT create_distributed_table('jobs', 'name')")
     with pytest.raises(psycopg.Error, match="only on the coordinator"):
         db.execute("SELECT metagraph.ref('Process', name) FROM jobs")
     assert value(
         db, "WITH j AS MATERIALIZED (TABLE jobs) SELECT metagraph.ref('Process', name) FROM j"
     )
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["SELECT metagraph.upsert(document) FROM ({}) copies", "SELECT metagraph.load($${}$$)"],
+    ids=["upsert", "load"],
+)
+def test_a_statement_is_not_fed_its_own_writes(db, call):
+    test_stress.make_datasets(db, [f"d{n}" for n in range(1200)], ["PII"])
+    copies = """
+        SELECT jsonb_build_object('typeName', type_name, 'attributes', jsonb_build_object(
+          'qualifiedName', qualified_name || ' copy', 'name', name)) AS document
+        FROM metagraph.entities"""
+    db.execute(f"SET statement_timeout = '{PATIENCE}s'")
+    db.execute(call.format(copies))
+    assert value(db, "SELECT count(*) FROM metagraph.entities") == 2400
+
+
+def test_a_commit_gets_past_a_reader_that_waits_for_it(nodes, database, db, connect):
+    """The reader queues on the worker behind a lock that waits for the writer."""
+    (guid,) = test_stress.make_datasets(db, ["a"], ["PII"])
+    db.execute("BEGIN; SELECT metagraph.link('b', ARRAY[metagraph.ref('DataSet', 'a')])")
+    host = value(db, NODES, "default")[0]
+    (node,) = (each for each in nodes.workers if each.host() == host)
+    shard = value(
+        db, "SELECT min(shard_name) FROM citus_shards WHERE shard_name ~ 'system_properties'"
+    )
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with (
+        psycopg.connect(node.dsn(database), autocommit=True) as watcher,
+        psycopg.connect(node.dsn(database), autocommit=True) as locker,
+        ThreadPoolExecutor() as pool,
+    ):
+        pool.submit(locker.execute, f"BEGIN; LOCK TABLE {shard}; COMMIT")
+        wait_for(lambda: value(watcher, waiting) >= 1, "the lock")
+        reading = pool.submit(value, connect(), "SELECT metagraph.get(%s)", guid)
+        wait_for(lambda: value(watcher, waiting) >= 2, "the reader")
+        db.execute("COMMIT")
+        with pytest.raises(errors.SerializationFailure, match="could not wait any longer"):
+            reading.result()
+
+
+def test_measuring_a_table_runs_its_owners_code_as_the_owner(db, connect):
+    db.execute("CREATE ROLE maker LOGIN; GRANT CREATE ON SCHEMA public TO maker")
+    connect("maker").execute("""
+        CREATE FUNCTION who() RETURNS int IMMUTABLE LANGUAGE plpgsql AS
+          $$ BEGIN RAISE NOTICE 'as %', current_user; RETURN 1; END $$;
+        CREATE TABLE mine (k int); CREATE INDEX ON mine ((k + who()));
+        SELECT create_distributed_table('mine', NULL)""")
+    maker, notices = connect("maker"), set()
+    maker.add_notice_handler(lambda notice: notices.add(notice.message_primary))
+    assert value(maker, "SELECT bytes FROM metagraph.table_size('mine')") > 0
+    assert notices == {"as maker"}

@@ -164,10 +164,32 @@ def test_what_cannot_move_is_refused_before_any_pause(sites):
     assert 'data source "west": tenant "sales" exists already' in refusal(source="west")
 
     sites.program.text("source", "add", "mirror", sites.url)
-    assert "exists already" in refusal(source="mirror")
+    assert "is the home database" in refusal(source="mirror")
+
+    db.execute("CREATE ROLE contractors ROLE analyst")
+    db.execute("SELECT metagraph.create_policy('hide', 'deny', '{entity-read}', '{contractors}')")
+    assert "policies would not hold here: role contractors does not exist" in refusal()
+    sites.connect("east").execute("CREATE ROLE contractors")
+    assert "analyst is no member of contractors" in refusal()
+    db.execute("SELECT metagraph.drop_policy('hide'); DROP ROLE contractors")
 
     db.execute("SELECT metagraph.track_schema('public')")
     assert 'tracks the schema "public"' in refusal()
+
+
+def test_an_old_reader_holds_up_only_the_cleaning(sites):
+    sites.create("sales", "east")
+    reader = sites.connect("east", "sales")
+    reader.execute("BEGIN; SELECT FROM metagraph.entities")
+    move = start_move(sites, "sales", "--to", "west")
+    assert any("transaction that has read" in line for line in move.stderr)
+    sites.connect("west", "sales").execute("SELECT metagraph.link('meanwhile')")
+    move.terminate()
+    assert "has moved and takes writes" in move.stderr.read()
+    assert "is not over" in sites.program.run("tenant", "drop", "sales", "--yes").stderr
+    reader.execute("COMMIT")
+    sites.move("sales", "west")
+    assert sites.states("sales") == {"west": "active"}
 
 
 class Tripwire(ExitStack):

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -205,6 +206,26 @@ def test_tenants_elsewhere_outlive_home(spread):
             return "cannot ask where" in gateway.log.read_text()
 
         wait_for(has_tried_home, "the answer to grow old")
+
+
+def test_an_idle_gateway_does_not_write_by_an_old_answer(spread):
+    client = Client(spread.serve("--login-lifetime", "1").url, "loader")
+    choose = f"ALTER ROLE loader IN DATABASE {spread.database} SET metagraph.tenant = "
+    for tenant in ("sales", "risk"):
+        spread.connect().execute(choose + tenant)
+        time.sleep(1.1)
+        client.create("DataSet", tenant)
+        assert value(
+            spread.connect(PLACES[tenant], tenant), "SELECT array_agg(name) FROM metagraph.entities"
+        ) == [tenant]
+
+
+def test_a_misspelt_standby_is_passed_over(sites):
+    sites.create("sales", "east")
+    sites.connect().execute("SELECT metagraph.set_standbys('east', '{hots=127.0.0.1}')")
+    gateway = sites.serve("--read-from-standbys")
+    assert status_of(client_of(gateway, "sales")) == 200
+    assert "hots" in gateway.log.read_text()
 
 
 def test_the_gateway_finds_a_tenant_whose_old_server_is_gone(sites):

@@ -169,7 +169,8 @@ def test_delete_gets_through_a_stream_of_linkers(db, connect, hub):
         add_table(linker, f"t{number}", hub)
 
     def waits_for_fence(linker):
-        query = "SELECT true FROM pg_locks WHERE pid = %s AND NOT granted AND relation::regclass::text ~ 'fence$'"
+        query = """SELECT true FROM pg_locks
+                   WHERE pid = %s AND NOT granted AND relation::regclass::text ~ 'fence$'"""
         return value(db, query, linker.info.backend_pid)
 
     def is_settled(linker, linking):

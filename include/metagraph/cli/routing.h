@@ -26,6 +26,9 @@ ConnectionOptions options_in(const std::string& url);
 ConnectionOptions default_options();
 std::string connection_string(const ConnectionOptions& options);
 
+/// Adds those that end the wait for a silent server, unless they are set or come from variables.
+void add_timeouts(ConnectionOptions& options);
+
 /// A connection string for a data source. Apart from where the server is, what its `address` leaves
 /// out is as in `home_url`: the user, the database's name, TLS and so on.
 std::string url_of_data_source(const std::string& home_url, const std::string& address);

@@ -5,6 +5,9 @@
 // long as it only reads, and its statements then see one state. Readers do not wait for each
 // other, and neither do commits.
 //
+// A reader may itself be waiting for the writer, in ways that nothing here can see. So after a few
+// seconds a commit breaches the gate, and the reader fails.
+//
 // A tenant is named by its fence.
 #pragma once
 
@@ -17,6 +20,9 @@ void close(Oid tenant);
 
 /// Whatever may wait for another transaction must call this first. It cannot fail.
 void open();
+
+/// Throws Code::ConcurrentChange if a commit has got through since close().
+void require_held();
 
 /// For a writer that is about to commit.
 void pass(Oid tenant);

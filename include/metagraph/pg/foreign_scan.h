@@ -17,6 +17,10 @@ enum PlanItem : int {
 void add_planner_callbacks(FdwRoutine& routine);
 void add_executor_callbacks(FdwRoutine& routine);
 
+/// Has the open scans of a tenant read the rest of their rows. On Citus they would otherwise be fed
+/// what their own statement goes on to write.
+void finish_scans(const std::string& tenant);
+
 /// Lets the planner ask about the values in the tables' columns. It is for _PG_init() alone.
 void offer_statistics();
 

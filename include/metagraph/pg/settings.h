@@ -16,6 +16,8 @@ std::string_view default_tenant();
 std::string_view actor_label();
 /// metagraph.cache_size in bytes, but at most a quarter of metagraph.max_memory
 std::size_t cache_size();
+
+std::size_t max_memory();
 /// metagraph.direct_access
 bool direct_access_is_enabled();
 /// metagraph.worker

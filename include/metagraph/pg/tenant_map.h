@@ -16,6 +16,7 @@ std::uint64_t run_as_owner(const char* sql, std::initializer_list<Argument> argu
 
 /// Waits for whoever is listing the same name. Throws Code::TenantExists.
 void list_tenant(const std::string& name, int shards);
+/// Throws Code::NotMovable while a move of it is recorded.
 void unlist_tenant(const std::string& name);
 
 [[noreturn]] void throw_tenant_exists(const std::string& name);

@@ -4,7 +4,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 
 #include "metagraph/pg/server.h"
 
@@ -41,5 +43,8 @@ bool leave_post();
 
 /// The process id of the current database's worker, or 0.
 int worker_pid();
+
+/// For commit_gate.h, once the board is attached. A few tenants share each counter.
+std::atomic<std::uint32_t>& gate_breaches(Oid tenant);
 
 }  // namespace metagraph::pg

@@ -53,13 +53,8 @@ DatabaseAddress::DatabaseAddress(const std::string& url) {
   options.erase("user");
   options.erase("password");
   options["client_encoding"] = "UTF8";
-  for (const auto& [keyword, value] :
-       ConnectionOptions{{"fallback_application_name", "metagraph serve"},
-                         {"connect_timeout", "5"},
-                         {"keepalives_idle", "30"},
-                         {"tcp_user_timeout", "30000"}}) {
-    if (!defaults.contains(keyword)) options.emplace(keyword, value);
-  }
+  options.emplace("fallback_application_name", "metagraph serve");
+  add_timeouts(options);
   options_ = connection_string(options);
   place_ = cat("the server ", options["host"], options["service"], ':', options["port"]);
   const ConnectionOptions& timed = options.contains("connect_timeout") ? options : defaults;

@@ -11,6 +11,7 @@ namespace {
 // Clients can make up the names of tenants. Those are at home, and are forgotten first.
 constexpr std::size_t kMostLocations = 10'000;
 constexpr std::size_t kLongestTenantName = 63;
+constexpr Seconds kPatience{1};
 
 }  // namespace
 
@@ -46,8 +47,10 @@ Servers::Found Servers::locate(const Credentials& credentials, const Text& tenan
   Found found = known(credentials.role, tenant);
   if (found && Clock::now() < found->asked_at + settings_.login_lifetime) return found;
   if (!found || found->owner == &home_) return ask_home(credentials, tenant);
-  doubt(credentials, tenant);
-  return found;
+  const Question question = doubt(credentials, tenant);
+  question.end.wait_until(question.asked_at + kPatience);
+  const Found renewed = known(credentials.role, tenant);
+  return renewed ? renewed : found;
 }
 
 Servers::Found Servers::ask_home(const Credentials& credentials, const Text& tenant) {
@@ -68,7 +71,11 @@ Servers::Found Servers::ask_home(const Credentials& credentials, const Text& ten
   }
   for (const json::Value standby : answer["standbys"].elements()) {
     if (!settings_.reads_from_standbys) break;
-    location->standbys.push_back(&server_at(std::string(standby.text()), Server::Kind::Standby));
+    try {
+      location->standbys.push_back(&server_at(std::string(standby.text()), Server::Kind::Standby));
+    } catch (const Refusal&) {
+      continue;  // It has been logged, and the others can do without it.
+    }
   }
   if (locations_.size() >= kMostLocations) {
     std::erase_if(locations_, [&](const auto& each) { return each.second->owner == &home_; });
@@ -78,19 +85,21 @@ Servers::Found Servers::ask_home(const Credentials& credentials, const Text& ten
   return location;
 }
 
-void Servers::doubt(const Credentials& credentials, const Text& tenant) {
+Servers::Question Servers::doubt(const Credentials& credentials, const Text& tenant) {
   const std::lock_guard lock(mutex_);
-  if (asking_.valid() && asking_.wait_for(Seconds()) != std::future_status::ready) return;
-  Clock::time_point& last = doubted_at_[key_of(credentials.role, tenant)];
-  if (Clock::now() < last + Seconds(1)) return;
-  last = Clock::now();
-  asking_ = std::async(std::launch::async, [this, credentials, tenant] {
+  Question& last = questions_[key_of(credentials.role, tenant)];
+  if (last.end.valid() && (Clock::now() < last.asked_at + kPatience ||
+                           last.end.wait_for(Seconds()) != std::future_status::ready))
+    return last;
+  last.asked_at = Clock::now();
+  last.end = std::async(std::launch::async, [this, credentials, tenant] {
     try {
       ask_home(credentials, tenant);
     } catch (const Refusal& refusal) {
       log(Severity::Warning, cat("cannot ask where a tenant is: ", refusal.what()));
     }
   });
+  return last;
 }
 
 }  // namespace metagraph::cli::gateway

@@ -29,6 +29,12 @@ constexpr const char* kSettings = R"sql(
 
 volatile std::sig_atomic_t is_interrupted = false;
 
+PGconn* connect(const std::string& url) {
+  ConnectionOptions options = options_in(url);
+  add_timeouts(options);
+  return PQconnectdb(connection_string(options).c_str());
+}
+
 void check_for_signal() {
   if (is_interrupted == 0) return;
   is_interrupted = false;
@@ -45,7 +51,7 @@ void heed_signals() {
 }
 
 Link::Link(std::string data_source, const std::string& url)
-    : data_source_(std::move(data_source)), server_(PQconnectdb(url.c_str()), PQfinish) {
+    : data_source_(std::move(data_source)), server_(connect(url), PQfinish) {
   check(PQstatus(server_.get()) == CONNECTION_OK);
   query(kSettings);
 }

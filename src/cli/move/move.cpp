@@ -40,8 +40,10 @@ struct Record {
   Text from;
   Text to;
 
-  bool has_changed_hands() const { return to == owner; }
+  bool has_changed_hands() const { return from && from != owner; }
 };
+
+enum class Stage : std::uint8_t { Unchanged, Recorded, Thawed };
 
 class Move {
  public:
@@ -60,8 +62,8 @@ class Move {
     return {found.rows[0][0].value(), found.rows[0][1], found.rows[0][2]};
   }
 
-  // `is_recorded` is set before anything is changed.
-  Moved run(const std::string& to, bool& is_recorded) {
+  // `stage` tells how far it has got if it throws.
+  Moved run(const std::string& to, Stage& stage) {
     const Record before = record();
     if (before.to.value_or(to) != to) {
       throw Failure(Exit::Refused,
@@ -74,9 +76,10 @@ class Move {
     Link target = link_to(to, "target");
     if (!record().has_changed_hands()) {
       rehearse(source, target);
-      is_recorded = true;
+      stage = Stage::Recorded;
       home_.query("SELECT metagraph.record_move($1, $2)", {tenant_, to});
-      freeze(source, moved.from);
+      tell(cat("Pausing writes on ", in_quotes(moved.from), '.'));
+      persist(source, "SELECT metagraph.freeze_tenant($1)", "written to");
       moved.rows = copy(source, target, to);
       // A copy that arrives at home has taken over by that commit.
       if (to != kLocal) home_.query("SELECT metagraph.place_tenant($1, $2)", {tenant_, to});
@@ -87,8 +90,9 @@ class Move {
                     to == kLocal ? home_.address() : address_of(home_, to)});
     }
     target.query("SELECT metagraph.thaw_tenant($1)", {tenant_});
+    stage = Stage::Thawed;
     tell(cat("Writes go to ", in_quotes(to), ". Dropping the old tables."));
-    source.query("SELECT metagraph.discard_tenant($1)", {tenant_});
+    persist(source, "SELECT metagraph.discard_tenant($1)", "read");
     forget();
     return moved;
   }
@@ -128,6 +132,14 @@ class Move {
 
   Link link_to(const std::string& data_source, const char* part) {
     Link link(data_source, url_of(home_, home_url_, data_source));
+    // Home's lock is taken only at home.
+    if (data_source != kLocal &&
+        link.value(
+            "SELECT pg_try_advisory_xact_lock(hashtext('metagraph move home'), hashtext($1))",
+            {tenant_}) == "f") {
+      throw Failure(Exit::Refused, cat("the data source ", in_quotes(data_source),
+                                       " is the home database\nHINT:  Call it local."));
+    }
     take_turn(link, part);
     return link;
   }
@@ -146,12 +158,11 @@ class Move {
     target.query("ROLLBACK");
   }
 
-  // Other writers queue behind each try, so it is short.
-  void freeze(Link& source, const std::string& from) {
-    tell(cat("Pausing writes on ", in_quotes(from), '.'));
-    for (int tries = 0; !run_within(source, "1s", "SELECT metagraph.freeze_tenant($1)", {tenant_});
-         ++tries) {
-      if (tries == 0) tell("Waiting for an open transaction that has written to the tenant.");
+  // Others queue behind each try, so it is short.
+  void persist(Link& link, const char* sql, const char* in_the_way) {
+    for (int tries = 0; !run_within(link, "1s", sql, {tenant_}); ++tries) {
+      if (tries == 0)
+        tell(cat("Waiting for an open transaction that has ", in_the_way, " the tenant."));
       std::this_thread::sleep_for(std::chrono::seconds(1));
     }
   }
@@ -191,11 +202,17 @@ class Move {
 
 Moved move_tenant(const std::string& home_url, const std::string& tenant, const std::string& to) {
   heed_signals();
-  bool is_recorded = false;
+  Stage stage = Stage::Unchanged;
   try {
-    return Move(home_url, tenant).run(to, is_recorded);
+    return Move(home_url, tenant).run(to, stage);
   } catch (const Failure& failure) {
-    if (!is_recorded) throw;
+    if (stage == Stage::Unchanged) throw;
+    if (stage == Stage::Thawed) {
+      throw Failure(
+          failure.exit(),
+          cat(trimmed(failure.what()),
+              "\nThe tenant has moved and takes writes. Run this again to drop its old tables."));
+    }
     std::string outcome = "The move was undone.";
     try {
       if (undo_move(home_url, tenant) == to) outcome = "The move is complete.";

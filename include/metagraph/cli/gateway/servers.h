@@ -32,11 +32,15 @@ class Servers {
 
   /// Null unless it has been asked for.
   Found known(const std::string& role, const Text& tenant);
-  /// A tenant elsewhere is served while home is down: an old answer is renewed in the background.
+  /// An old answer is renewed. If it names another server, it stands when home is slow to reply.
   Found locate(const Credentials& credentials, const Text& tenant);
   Found ask_home(const Credentials& credentials, const Text& tenant);
-  /// Asks in the background, unless that was done a moment ago.
-  void doubt(const Credentials& credentials, const Text& tenant);
+  struct Question {
+    Clock::time_point asked_at;
+    std::shared_future<void> end;
+  };
+  /// Asks in the background, unless that is under way or was done a moment ago.
+  Question doubt(const Credentials& credentials, const Text& tenant);
 
  private:
   using Key = std::pair<Text, std::string>;  // A tenant, or else a role.
@@ -52,8 +56,7 @@ class Servers {
   std::mutex mutex_;
   std::map<std::pair<std::string, Server::Kind>, Server> others_;
   std::map<Key, Found> locations_;
-  std::map<Key, Clock::time_point> doubted_at_;
-  std::future<void> asking_;
+  std::map<Key, Question> questions_;  ///< Last, since they use the rest until they end.
 };
 
 }  // namespace metagraph::cli::gateway
