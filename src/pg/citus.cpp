@@ -78,9 +78,10 @@ bool is_moving(Oid schema) {
          });
 }
 
-void hold_off_moves(Oid schema) {
-  if (const auto tag = lock_of_moves(schema))
-    guarded([&] { LockAcquire(&*tag, ShareLock, false, false); });
+bool hold_off_moves(Oid schema, bool waits) {
+  const std::optional<LOCKTAG> tag = lock_of_moves(schema);
+  return !tag || guarded([&] { return LockAcquire(&*tag, ShareLock, false, !waits); }) !=
+                     LOCKACQUIRE_NOT_AVAIL;
 }
 
 void create_schema(const std::string& quoted_name) {

@@ -47,6 +47,10 @@ void join_writers(const Tenant& tenant) {
   if (tenant.is_distributed) acquire(lock_to_try(tenant), RowShareLock);
 }
 
+bool stop_writers_amid_move(const Tenant& tenant) {
+  return acquire_within(lock_to_try(tenant), ExclusiveLock, kLongestMoversStall);
+}
+
 // Since it doubles, the caller's own lock_timeout and the search for deadlocks get their turn.
 std::optional<Milliseconds> WritersFence::patience() const {
   if (alone_ || !can_let_go_ || (LockTimeout > 0 && LockTimeout <= 2 * patience_.count())) {

@@ -369,8 +369,9 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   const Oid caller = GetUserId();
   const bool is_lifted = need && is_lifted_by_policy(tenant, *need);
   const auto level = need ? std::optional(is_lifted ? Level::Read : need->level) : std::nullopt;
-  if (purpose == Purpose::ChangeTypes) await_move(tenant, level);
-  const Tenant opened = open_tenant(tenant, level, mode);
+  const bool is_amid_move = purpose == Purpose::ChangeTypes && !await_move(tenant, level);
+  const Tenant opened = open_tenant(tenant, level, is_amid_move ? RowShareLock : mode);
+  if (is_amid_move && !stop_writers_amid_move(opened)) throw_conflict();
   if (purpose != Purpose::Read) require_thawed(opened);
   if (mode != AccessShareLock && opened.is_distributed) finish_scans(tenant);
   if (purpose == Purpose::Write) join_writers(opened);

@@ -149,6 +149,7 @@ METAGRAPH_FUNCTION(kcv_get_slices) {
 
 METAGRAPH_FUNCTION(kcv_keys) {
   reading_store(call, [&](OneStore& store) {
+    if (limit_of(call, 5) == 0) return;
     std::string start(start_of(call, 1));
     for (std::int64_t wanted = call.limit(6, "max_keys"); wanted > 0;) {
       Arena arena;

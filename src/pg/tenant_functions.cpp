@@ -20,12 +20,17 @@ void require_writable() {
   guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
 }
 
+Tenant open_to_alter(const std::string& name, LOCKMODE fence_mode) {
+  if (!await_move(name, Level::Admin)) require_no_move(TenantNames(name));
+  Tenant tenant = open_tenant(name, Level::Admin, fence_mode);
+  require_thawed(tenant);
+  return tenant;
+}
+
 void change_level(Call& call, std::optional<Level> level) {
   require_writable();
   // Two changes of one table's privileges at once would fail, so they take turns.
-  const Tenant tenant =
-      open_tenant(std::string(call.bytes(0)), Level::Admin, ShareUpdateExclusiveLock);
-  require_thawed(tenant);
+  const Tenant tenant = open_to_alter(std::string(call.bytes(0)), ShareUpdateExclusiveLock);
   as_role(tenant.owner, [&] { set_level(tenant.names, std::string(call.bytes(1)), level); });
 }
 
@@ -94,8 +99,7 @@ METAGRAPH_FUNCTION(drop_tenant) {
   // If its schema was dropped by hand, only the row is left, which a superuser may remove.
   const bool only_listed = !schema_owner(names) && is_listed(names.tenant()) && guarded(superuser);
   if (!only_listed) {
-    const Tenant tenant = open_tenant(names.tenant(), Level::Admin, AccessExclusiveLock);
-    require_thawed(tenant);
+    const Tenant tenant = open_to_alter(names.tenant(), AccessExclusiveLock);
     as_role(tenant.owner, [&] { drop_tenant_schema(names); });
   }
   stop_tracking(names.tenant(), std::nullopt);

@@ -145,6 +145,7 @@ bool has_data_guard(const TenantNames& names) { return has_table(names, "data_gu
 
 void set_data_guard(const TenantNames& names, bool is_guarded) {
   if (is_guarded == has_data_guard(names)) return;
+  require_no_move(names);
   if (is_guarded) {
     create_empty_table(names, "data_guard");
   } else {
@@ -165,18 +166,24 @@ Layout layout_of(const TenantNames& names) {
   return layout;
 }
 
-void await_move(const std::string& tenant, std::optional<Level> level) {
-  if (!guarded(citus::is_installed)) return;
-  citus::hold_off_moves(open_tenant(tenant, level, AccessShareLock).schema);
+bool await_move(const std::string& tenant, std::optional<Level> level) {
+  if (!guarded(citus::is_installed)) return true;
+  const bool has_written = !this_transaction().distributed_tenants.empty() ||
+                           GetTopTransactionIdIfAny() != InvalidTransactionId;
+  return citus::hold_off_moves(open_tenant(tenant, level, AccessShareLock).schema, !has_written);
+}
+
+void require_no_move(const TenantNames& names) {
+  const std::string schema = names.schema();
+  if (citus::hold_off_moves(guarded([&] { return get_namespace_oid(schema.c_str(), true); }),
+                            false))
+    return;
+  throw Error(Code::TenantFrozen, cat("Citus is moving tenant ", in_quotes(names.tenant())),
+              "Try again later, or as the first write of a transaction.");
 }
 
 Layout lock_layout(const Tenant& tenant) {
-  // By now the move would have to wait for this transaction.
-  if (citus::is_moving(tenant.schema)) {
-    throw Error(Code::TenantFrozen,
-                cat("Citus is moving tenant ", in_quotes(tenant.names.tenant())),
-                "Try again later.");
-  }
+  require_no_move(tenant.names);
   lock_table(tenant.relation("access"), ShareUpdateExclusiveLock);
   return layout_of(tenant.names);
 }

@@ -218,8 +218,10 @@ def test_a_commit_gets_past_a_reader_that_waits_for_it(nodes, database, db, conn
         psycopg.connect(node.dsn(database), autocommit=True) as locker,
         ThreadPoolExecutor() as pool,
     ):
-        pool.submit(locker.execute, f"BEGIN; LOCK TABLE {shard}; COMMIT")
-        wait_for(lambda: value(watcher, waiting) >= 1, "the lock")
+        locker.execute("SET citus.enable_manual_changes_to_shards = on")
+        locking = pool.submit(locker.execute, f"BEGIN; LOCK TABLE {shard}; COMMIT")
+        wait_for(lambda: value(watcher, waiting) >= 1 or locking.done(), "the lock")
+        assert not locking.done(), locking.exception()
         reading = pool.submit(value, connect(), "SELECT metagraph.get(%s)", guid)
         wait_for(lambda: value(watcher, waiting) >= 2, "the reader")
         db.execute("COMMIT")
@@ -238,3 +240,25 @@ def test_measuring_a_table_runs_its_owners_code_as_the_owner(db, connect):
     maker.add_notice_handler(lambda notice: notices.add(notice.message_primary))
     assert value(maker, "SELECT bytes FROM metagraph.table_size('mine')") > 0
     assert notices == {"as maker"}
+
+
+def test_a_transaction_for_which_a_move_waits_does_not_wait_for_it(db, connect):
+    test_stress.make_datasets(db, ["a"], ["PII"])
+    db.execute(f"SET statement_timeout = '{PATIENCE}s'")
+    db.execute("BEGIN; SELECT metagraph.link('b')")
+    watcher = connect()
+    is_moving = "SELECT true FROM pg_locks WHERE relation = 'metagraph_default.fence'::regclass"
+    with ThreadPoolExecutor() as pool:
+        moving = pool.submit(move, connect())
+        wait_for(lambda: value(watcher, is_moving + " AND mode ~ 'ShareUpdate'"), "the move")
+        db.execute("""SELECT metagraph.delete_types('"PII"')""")
+        for call in (
+            "reshard(8)",
+            "grant_tenant('default', 'public', 'read')",
+            "drop_tenant('default')",
+        ):
+            with pytest.raises(errors.SerializationFailure, match="is moving"), db.transaction():
+                db.execute(f"SELECT metagraph.{call}")
+        db.execute("COMMIT")
+    moving.result()
+    assert value(db, "SELECT count(*) FROM metagraph.entities") == 2

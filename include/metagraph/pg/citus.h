@@ -21,9 +21,9 @@ bool is_worker();
 std::optional<std::string> shard_of(const std::string& schema, const std::string& table);
 
 bool is_moving(Oid schema);
-/// Citus makes no table in a schema that it is moving. This waits for a move to end, and makes one
-/// that would begin fail until the transaction ends.
-void hold_off_moves(Oid schema);
+/// Makes a move that would begin fail, until the transaction ends. If one is under way, it waits
+/// for that or else returns false.
+bool hold_off_moves(Oid schema, bool waits);
 
 /// Makes the schema, as a distributed one if this is a coordinator with workers. It must run inside
 /// as_role(), which ends the setting that it makes.

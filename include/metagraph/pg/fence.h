@@ -17,6 +17,10 @@ namespace metagraph::pg {
 /// To be called by whoever has locked the fence in ROW SHARE mode.
 void join_writers(const Tenant& tenant);
 
+/// For one that has the fence in ROW SHARE mode, since a move by Citus shares it too: has the
+/// effect of the exclusive one, unless that takes too long.
+bool stop_writers_amid_move(const Tenant& tenant);
+
 class WritersFence {
  public:
   /// The current resource owner must just have joined the writers.

@@ -19,9 +19,12 @@ struct Layout {
 };
 
 Layout layout_of(const TenantNames& names);
-/// For a call that may add a table or stop all writers, before its session: waits for a move by
-/// Citus to end, and holds off the next.
-void await_move(const std::string& tenant, std::optional<Level> level);
+/// For a call that may alter tables or stop all writers, before its session: waits for a move by
+/// Citus to end, and holds off the next. A move waits for the transactions that have written, in a
+/// way that no search for deadlocks sees. In those, this returns false instead.
+bool await_move(const std::string& tenant, std::optional<Level> level);
+/// Citus alters no table that it is moving. Throws Code::TenantFrozen, or holds off moves.
+void require_no_move(const TenantNames& names);
 /// Two that make the same table would fail, so they take turns by this, a transaction each.
 Layout lock_layout(const Tenant& tenant);
 

@@ -54,6 +54,8 @@ public final class MetagraphStoreManager
     // Claims of locks and ids must be seen before their transaction ends.
     declared.keyConsistent(buildGraphConfiguration().set(STORAGE_TRANSACTIONAL, false));
     features = declared.build();
+    if (configuration.has(GRAPH_NAME))
+      requireOwnTenant("graph.graphname, by which JanusGraph shares one graph among all threads,");
     tenant = new Tenant(configuration);
   }
 
@@ -85,6 +87,7 @@ public final class MetagraphStoreManager
 
   @Override
   public synchronized void clearStorage() throws BackendException {
+    requireOwnTenant("dropping a graph, for which JanusGraph opens it again,");
     stores.clear();
     runPatiently("SELECT metagraph.kcv_drop_store(store, ?)" + OWN_STORES, tenant.name(),
         tenant.name(), prefix);
@@ -116,6 +119,12 @@ public final class MetagraphStoreManager
   @Override
   public List<KeyRange> getLocalKeyPartition() {
     throw new UnsupportedOperationException("no keys are local to a JanusGraph instance");
+  }
+
+  /** The thread's tenant may be another one than that for which the graph was opened. */
+  private void requireOwnTenant(String what) throws BackendException {
+    if (!storageConfig.has(Options.TENANT))
+      throw new PermanentBackendException(what + " needs storage.metagraph.tenant");
   }
 
   private void runPatiently(String sql, Object... arguments) throws BackendException {

@@ -18,8 +18,8 @@ import org.janusgraph.diskstorage.util.BackendOperation;
  * Keeps its writes until the commit, which sends them as one statement. Its reads see what is
  * committed, and its own writes over that.
  *
- * <p>It thus holds no connection and no lock between calls, and any call can be tried again, even
- * on another server.
+ * <p>It thus holds no connection and no lock between calls, and a call that has failed can be tried
+ * again, even on another server.
  */
 final class MetagraphTransaction extends AbstractStoreTransaction {
   private final Tenant tenant;
@@ -48,19 +48,14 @@ final class MetagraphTransaction extends AbstractStoreTransaction {
       byStore.computeIfAbsent(store, name -> new Changes())
           .add(key, mutation.getAdditions(), mutation.getDeletions());
     }));
-    if (!writesAtOnce) return;
-    try {
-      send();
-    } finally {
-      byStore.clear();
-    }
+    if (writesAtOnce) commit();
   }
 
   @Override
   public synchronized void commit() throws BackendException {
     if (byStore.isEmpty()) return;
     try {
-      // JanusGraph tries a mutation again, but not a commit.
+      // JanusGraph waits neither for a commit nor for the claim of a lock.
       BackendOperation.executeDirect(this::send, patience);
     } finally {
       byStore.clear();
@@ -81,7 +76,7 @@ final class MetagraphTransaction extends AbstractStoreTransaction {
       arguments.addAll(changes.toArrays());
       arguments.add(tenant.name());
     });
-    tenant.run(sql.toString(), row -> {}, arguments.toArray());
+    tenant.write(sql.toString(), arguments.toArray());
     return null;
   }
 }

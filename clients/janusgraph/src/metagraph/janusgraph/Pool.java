@@ -35,6 +35,7 @@ final class Pool {
     source.setDriverClassName(org.postgresql.Driver.class.getName());
     source.setJdbcUrl(url);
     source.addDataSourceProperty("ApplicationName", "metagraph-janusgraph");
+    source.addDataSourceProperty("tcpKeepAlive", "true");
     source.setDataSourceProperties(login);
     source.setMaximumPoolSize(size);
     source.setMinimumIdle(0);

@@ -27,6 +27,10 @@ final class Tenant {
     void read(ResultSet row) throws SQLException;
   }
 
+  private interface Work {
+    void run(Connection connection) throws SQLException, BackendException;
+  }
+
   /**
    * No connection; a conflict or a frozen tenant; a moved one; too many connections; a lock's
    * timeout; a server that stops or starts.
@@ -38,10 +42,10 @@ final class Tenant {
   private final String homeUrl;
   private final Properties login = new Properties();
   private final Map<String, Pool> pools = new HashMap<>();
-  private boolean isClosed;
+  private volatile boolean isClosed;
   private volatile Pool current;
 
-  /** Fails at once if its database cannot be found. */
+  /** Fails at once if its database cannot be found, or the login may not write to it. */
   Tenant(Configuration configuration) throws BackendException {
     if (!configuration.has(Options.URL))
       throw new PermanentBackendException("storage.metagraph.url is not set");
@@ -58,6 +62,8 @@ final class Tenant {
     });
     try {
       locate();
+      // JanusGraph does not close a manager whose first store it cannot open.
+      run("SELECT metagraph.require_level('write', ?)", row -> {}, name);
     } catch (BackendException | RuntimeException e) {
       close();
       throw e;
@@ -70,9 +76,32 @@ final class Tenant {
 
   /** One round trip, in a transaction of its own. */
   void run(String sql, RowReader reader, Object... arguments) throws BackendException {
+    onOwner(connection -> run(connection, sql, reader, arguments));
+  }
+
+  /**
+   * Commits in a step of its own, so that a temporary failure is known to have written nothing.
+   * Sent twice, a write could undo a later one.
+   */
+  void write(String sql, Object... arguments) throws BackendException {
+    onOwner(connection -> {
+      connection.setAutoCommit(false);
+      run(connection, sql, row -> {}, arguments);
+      try {
+        connection.commit();
+      } catch (SQLException e) {
+        throw new PermanentBackendException(
+            "tenant \"" + name + "\": the commit may or may not have succeeded: " + e.getMessage(),
+            e);
+      }
+    });
+  }
+
+  private void onOwner(Work work) throws BackendException {
+    if (isClosed) throw new PermanentBackendException("the graph is closed");
     Pool pool = current;
-    try {
-      run(pool, sql, reader, arguments);
+    try (Connection connection = pool.connect()) {
+      work.run(connection);
     } catch (SQLException e) {
       // Whatever the error: the database that a tenant has left may be gone altogether.
       try {
@@ -94,8 +123,8 @@ final class Tenant {
 
   private void locate() throws BackendException {
     List<String> addresses = new ArrayList<>();
-    try {
-      run(pool(homeUrl), "SELECT address FROM metagraph.remote_tenants WHERE name = ?",
+    try (Connection home = pool(homeUrl).connect()) {
+      run(home, "SELECT address FROM metagraph.remote_tenants WHERE name = ?",
           row -> addresses.add(row.getString(1)), name);
     } catch (SQLException e) {
       throw new PermanentBackendException(
@@ -133,10 +162,9 @@ final class Tenant {
     }
   }
 
-  private static void run(Pool pool, String sql, RowReader reader, Object... arguments)
+  private static void run(Connection connection, String sql, RowReader reader, Object... arguments)
       throws SQLException {
-    try (Connection connection = pool.connect();
-         PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < arguments.length; i++) statement.setObject(i + 1, arguments[i]);
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) reader.read(rows);

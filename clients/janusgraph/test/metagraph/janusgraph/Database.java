@@ -60,7 +60,7 @@ final class Database {
     return name;
   }
 
-  /** The first column. */
+  /** The first column, if it gives rows. */
   List<String> query(String sql, Object... arguments) {
     try (Connection connection =
              DriverManager.getConnection(Addresses.toJdbc(address), "postgres", PASSWORD);
@@ -69,7 +69,8 @@ final class Database {
         statement.setObject(i + 1, arguments[i]);
       }
       List<String> values = new ArrayList<>();
-      for (ResultSet rows = statement.executeQuery(); rows.next();) {
+      if (!statement.execute()) return values;
+      for (ResultSet rows = statement.getResultSet(); rows.next();) {
         values.add(rows.getString(1));
       }
       return values;

@@ -4,6 +4,7 @@ import static metagraph.janusgraph.Database.HOME;
 import static metagraph.janusgraph.Database.OTHER;
 import static metagraph.janusgraph.Database.configuration;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.AUTH_PASSWORD;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.GRAPH_NAME;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -20,6 +21,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphFactory;
+import org.janusgraph.core.schema.ConsistencyModifier;
 import org.janusgraph.core.schema.JanusGraphManagement;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.ModifiableConfiguration;
@@ -57,6 +59,37 @@ class TenantsTest {
     assertEquals(List.of("janusgraph"),
         HOME.query(
             "SELECT DISTINCT split_part(store, '/', 1) FROM metagraph.kcv_stores(?)", tenant));
+  }
+
+  @Test
+  void aThreadsTenantIsNotTrustedForADropOrASharedName() {
+    JanusGraph own = open(configuration(tenant));
+    add(own, "kept");
+    JanusGraph other = TenantContext.with(HOME.newTenant(), () -> open(configuration()));
+    TenantContext.with(
+        tenant, () -> assertThrows(BackendException.class, () -> JanusGraphFactory.drop(other)));
+    assertEquals(List.of("kept"), names(own));
+    TenantContext.with(tenant,
+        ()
+            -> assertThrows(BackendException.class,
+                () -> new MetagraphStoreManager(configuration().set(GRAPH_NAME, "shared"))));
+  }
+
+  @Test
+  void aCommitThatMayHaveSucceededIsNotSentAgain() {
+    JanusGraph graph = open(configuration(tenant));
+    add(graph, "a");
+    String table = "\"metagraph_" + tenant + "\".named_stores_";
+    HOME.query(
+        "CREATE SEQUENCE commits; CREATE FUNCTION cut() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$ BEGIN"
+        + " IF nextval('public.commits') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF; RETURN NULL; END $$");
+    for (int shard = 0; shard < 3; shard++) {
+      HOME.query("CREATE CONSTRAINT TRIGGER cut AFTER INSERT ON " + table + shard
+          + " INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION cut()");
+    }
+    Exception failure = assertThrows(RuntimeException.class, () -> add(graph, "b"));
+    assertTrue(ExceptionUtils.getThrowableList(failure).toString().contains("may or may not"));
+    assertEquals(List.of("a"), names(graph));
   }
 
   @Test
@@ -108,8 +141,24 @@ class TenantsTest {
   }
 
   @Test
-  void aCommitWaitsOutAFreeze() throws Exception {
+  void aCommitThatTakesALockWaitsOutAFreeze() throws Exception {
     JanusGraph graph = open(configuration(tenant));
+    JanusGraphManagement schema = graph.openManagement();
+    schema.setConsistency(schema.buildIndex("byName", Vertex.class)
+                              .addKey(schema.makePropertyKey("name").dataType(String.class).make())
+                              .unique()
+                              .buildCompositeIndex(),
+        ConsistencyModifier.LOCK);
+    schema.commit();
+    writeThroughAFreeze(graph);
+  }
+
+  @Test
+  void aCommitWaitsOutAFreeze() throws Exception {
+    writeThroughAFreeze(open(configuration(tenant)));
+  }
+
+  private void writeThroughAFreeze(JanusGraph graph) throws Exception {
     add(graph, "a");
     HOME.query("SELECT metagraph.freeze_tenant(?)", tenant);
     CompletableFuture<Object> write = CompletableFuture.supplyAsync(() -> add(graph, "b"));
