@@ -245,20 +245,16 @@ def test_measuring_a_table_runs_its_owners_code_as_the_owner(db, connect):
 def test_a_transaction_for_which_a_move_waits_does_not_wait_for_it(db, connect):
     test_stress.make_datasets(db, ["a"], ["PII"])
     db.execute(f"SET statement_timeout = '{PATIENCE}s'")
-    db.execute("BEGIN; SELECT metagraph.link('b')")
     watcher = connect()
-    is_moving = "SELECT true FROM pg_locks WHERE relation = 'metagraph_default.fence'::regclass"
-    with ThreadPoolExecutor() as pool:
+    is_moving = "SELECT true FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 13"
+    calls = ["reshard(8)", "grant_tenant('default', 'public', 'read')", "drop_tenant('default')"]
+    with ThreadPoolExecutor() as pool, db.transaction():
+        db.execute("SELECT metagraph.link('b')")
         moving = pool.submit(move, connect())
-        wait_for(lambda: value(watcher, is_moving + " AND mode ~ 'ShareUpdate'"), "the move")
+        wait_for(lambda: value(watcher, is_moving), "the move")
         db.execute("""SELECT metagraph.delete_types('"PII"')""")
-        for call in (
-            "reshard(8)",
-            "grant_tenant('default', 'public', 'read')",
-            "drop_tenant('default')",
-        ):
+        for call in calls:
             with pytest.raises(errors.SerializationFailure, match="is moving"), db.transaction():
                 db.execute(f"SELECT metagraph.{call}")
-        db.execute("COMMIT")
     moving.result()
     assert value(db, "SELECT count(*) FROM metagraph.entities") == 2
