@@ -16,6 +16,8 @@ from scripts.janusgraph import java
 PASSWORD = secrets.token_hex()
 SETUP = f"CREATE ROLE graph_writer LOGIN PASSWORD '{PASSWORD}'"
 SETTINGS = {"fsync": "off", "max_connections": 300}
+# A connection that asks for synchronous commits never gets their reply.
+SETTINGS |= {"synchronous_standby_names": "absent", "synchronous_commit": "local"}
 # Gryo, which one of the kit's tests uses, looks into that package.
 JVM = [*QUICK_START, "-ea", "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED"]
 LONGEST_RUN = 3600

@@ -20,6 +20,8 @@ import org.janusgraph.diskstorage.PermanentBackendException;
 import org.janusgraph.diskstorage.TemporaryBackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLState;
 
 /** Runs statements on the database where a tenant is, and follows it when it moves. */
 final class Tenant {
@@ -80,21 +82,31 @@ final class Tenant {
   }
 
   /**
-   * Commits in a step of its own, so that a temporary failure is known to have written nothing.
-   * Sent twice, a write could undo a later one.
+   * The same, but a temporary failure has written nothing. Sent twice, it could undo a later
+   * write.
    */
   void write(String sql, Object... arguments) throws BackendException {
     onOwner(connection -> {
-      connection.setAutoCommit(false);
-      run(connection, sql, row -> {}, arguments);
+      requireOpen(connection);
       try {
-        connection.commit();
+        run(connection, sql, row -> {}, arguments);
       } catch (SQLException e) {
+        if (!PSQLState.isConnectionError(e.getSQLState())) throw e;
         throw new PermanentBackendException(
             "tenant \"" + name + "\": the commit may or may not have succeeded: " + e.getMessage(),
             e);
       }
     });
+  }
+
+  /** Reads the last words of a server that has ended an idle connection, without a round trip. */
+  private static void requireOpen(Connection connection) throws SQLException {
+    try {
+      connection.unwrap(PGConnection.class).getNotifications();
+    } catch (SQLException e) {
+      connection.abort(Runnable::run);
+      throw e;
+    }
   }
 
   private void onOwner(Work work) throws BackendException {

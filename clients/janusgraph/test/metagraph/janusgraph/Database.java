@@ -60,7 +60,7 @@ final class Database {
     return name;
   }
 
-  /** The first column, if it gives rows. */
+  /** The first column. */
   List<String> query(String sql, Object... arguments) {
     try (Connection connection =
              DriverManager.getConnection(Addresses.toJdbc(address), "postgres", PASSWORD);
@@ -69,8 +69,7 @@ final class Database {
         statement.setObject(i + 1, arguments[i]);
       }
       List<String> values = new ArrayList<>();
-      if (!statement.execute()) return values;
-      for (ResultSet rows = statement.getResultSet(); rows.next();) {
+      for (ResultSet rows = statement.executeQuery(); rows.next();) {
         values.add(rows.getString(1));
       }
       return values;

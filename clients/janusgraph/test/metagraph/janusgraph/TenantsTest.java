@@ -76,23 +76,6 @@ class TenantsTest {
   }
 
   @Test
-  void aCommitThatMayHaveSucceededIsNotSentAgain() {
-    JanusGraph graph = open(configuration(tenant));
-    add(graph, "a");
-    String table = "\"metagraph_" + tenant + "\".named_stores_";
-    HOME.query(
-        "CREATE SEQUENCE commits; CREATE FUNCTION cut() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$ BEGIN"
-        + " IF nextval('public.commits') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF; RETURN NULL; END $$");
-    for (int shard = 0; shard < 3; shard++) {
-      HOME.query("CREATE CONSTRAINT TRIGGER cut AFTER INSERT ON " + table + shard
-          + " INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION cut()");
-    }
-    Exception failure = assertThrows(RuntimeException.class, () -> add(graph, "b"));
-    assertTrue(ExceptionUtils.getThrowableList(failure).toString().contains("may or may not"));
-    assertEquals(List.of("a"), names(graph));
-  }
-
-  @Test
   void aGraphLeavesTheCatalogAlone() throws BackendException {
     String cells = "SELECT c::text FROM unnest('{edgestore,graphindex}'::text[]) s,"
         + " metagraph.kcv_keys(s, tenant => ?) c";

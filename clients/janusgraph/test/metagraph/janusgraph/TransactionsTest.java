@@ -4,6 +4,7 @@ import static metagraph.janusgraph.Database.HOME;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.PAGE_SIZE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -39,6 +41,7 @@ import org.janusgraph.diskstorage.util.time.TimestampProviders;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
 class TransactionsTest {
@@ -98,6 +101,27 @@ class TransactionsTest {
     assertThrows(PermanentBackendException.class, tx::commit);
     assertEquals(List.of(),
         HOME.query("SELECT * FROM metagraph.kcv_keys('janusgraph/a', tenant => ?)", tenant));
+  }
+
+  /** It commits, and then waits for a standby that does not exist until its connection is cut. */
+  @Test
+  @Timeout(120)
+  void aCommitWhoseReplyIsLostIsNotSentAgain() throws Exception {
+    MetagraphStoreManager waiting = new MetagraphStoreManager(Database.configuration(tenant).set(
+        Options.URL, HOME.address + " options='-c synchronous_commit=on'"));
+    StoreTransaction tx =
+        waiting.beginTransaction(StandardBaseTransactionConfig.of(TimestampProviders.MICRO));
+    waiting.mutateMany(Map.of("a", cells(1)), tx);
+    CompletableFuture<BackendException> commit = CompletableFuture.supplyAsync(
+        () -> assertThrows(PermanentBackendException.class, tx::commit));
+    while (
+        HOME.query(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'")
+            .isEmpty()) {
+      Thread.sleep(20);
+    }
+    assertTrue(commit.get().getMessage().contains("may or may not"), commit.get().getMessage());
+    waiting.close();
   }
 
   @Test
