@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "metagraph/base/error.h"
+#include "metagraph/base/on_exit.h"
 #include "metagraph/pg/transaction.h"
 #include "metagraph/pg/worker_board.h"
 
@@ -33,9 +34,7 @@ LOCKTAG tag_of(Oid tenant, BlockNumber page) {
 void close(Oid tenant) {
   if (closed == tenant) return;
   open();
-  const auto put_back = [](const int* timeout) { LockTimeout = *timeout; };
-  const int timeout = std::exchange(LockTimeout, 0);
-  const std::unique_ptr<const int, decltype(put_back)> afterwards(&timeout, put_back);
+  const OnExit put_back([timeout = std::exchange(LockTimeout, 0)] { LockTimeout = timeout; });
   const LOCKTAG gate = tag_of(tenant, kGate);
   const LOCKTAG breach = tag_of(tenant, kBreach);
   guarded([&] {

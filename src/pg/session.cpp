@@ -3,6 +3,7 @@
 #include <list>
 #include <utility>
 
+#include "metagraph/base/on_exit.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/screened_session.h"
@@ -200,8 +201,7 @@ class TenantSession final : public TableSession {
   bool still_holds(const kcv::ReadSet& reads) override {
     const Reading planned = reading_;
     // A wait that times out in here ends the attempt, but not the session.
-    const auto put_back = [&](Reading* reading) { *reading = planned; };
-    const std::unique_ptr<Reading, decltype(put_back)> afterwards(&reading_, put_back);
+    const OnExit put_back([&] { reading_ = planned; });
     Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
     reading_ = {latest, planned.writable, true};
     // The fence keeps the configuration as it is, but an older snapshot may predate the fence.

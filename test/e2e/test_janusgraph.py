@@ -2,7 +2,6 @@
 
 import itertools
 import secrets
-import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +10,7 @@ import pytest
 from java_support import JUNIT, QUICK_START
 
 from scripts.cluster import Cluster
+from scripts.fleet import address_of, on_loopback
 from scripts.janusgraph import java
 
 PASSWORD = secrets.token_hex()
@@ -46,17 +46,12 @@ def home():
 
 @pytest.fixture(scope="module")
 def other():
-    """The address of a second server, which listens on TCP once that needs a password."""
-    with Cluster("janusgraph-other", SETTINGS) as cluster:
+    """The address of a second server, which takes TCP and demands a password."""
+    with on_loopback("janusgraph-other", SETTINGS) as cluster:
         with psycopg.connect(cluster.dsn(), autocommit=True) as admin:
             admin.execute(f"{SETUP}; ALTER ROLE postgres PASSWORD '{PASSWORD}'")
             admin.execute("CREATE EXTENSION metagraph")
-        (cluster.data / "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        cluster.settings |= {"listen_addresses": "127.0.0.1", "port": port}
-        cluster.restart()
-        yield f"host=127.0.0.1 port={port} dbname=postgres"
+        yield f"{address_of(cluster)} dbname=postgres"
 
 
 @pytest.fixture(scope="module")

@@ -62,14 +62,9 @@ class TableStore : public kcv::Store {
   /// those where they now belong. At the end the map stops moving. No writer may be at work.
   Advance advance(kcv::ShardMap& map, std::int64_t most_cells);
 
- protected:
-  const TenantNames& names_;
-  Statements& statements_;
-  const Reading& reading_;
-  kcv::ShardMap map_{0};
-  std::optional<Milliseconds> patience_;
-
  private:
+  friend class RemoteStore;
+
   TableSpec table_of(kcv::StoreId store, int shard) const;
   void move(kcv::StoreId store, std::span<const Placed> cells, int shard_count);
   /// Each query must lie in one shard.
@@ -85,6 +80,11 @@ class TableStore : public kcv::Store {
   std::uint64_t insert(const char* sql, const std::string& table,
                        std::span<const kcv::Entry* const> entries, kcv::ChangeId change);
 
+  const TenantNames& names_;
+  Statements& statements_;
+  const Reading& reading_;
+  kcv::ShardMap map_{0};
+  std::optional<Milliseconds> patience_;
   bool uses_shards_of_citus_ = false;
   std::size_t most_unseen_ = SIZE_MAX;
 };

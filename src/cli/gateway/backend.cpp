@@ -1,5 +1,7 @@
 #include "metagraph/cli/gateway/backend.h"
 
+#include "metagraph/base/on_exit.h"
+
 namespace metagraph::cli::gateway {
 namespace {
 
@@ -46,8 +48,7 @@ Answer Backend::run_at(const Location& location, const Credentials& credentials,
     std::optional<Answer> answer = standby_reads_.run(location, credentials, statement);
     return answer ? std::move(*answer) : location.owner->run(credentials, statement);
   }
-  const auto note = [&](const std::string* role) { standby_reads_.note_write(*role); };
-  const std::unique_ptr<const std::string, decltype(note)> afterwards(&credentials.role, note);
+  const OnExit note([&] { standby_reads_.note_write(credentials.role); });
   return location.owner->run(credentials, statement);
 }
 
