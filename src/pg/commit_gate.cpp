@@ -13,8 +13,8 @@ namespace {
 constexpr Milliseconds kLongestWait{5000};
 
 constexpr BlockNumber kGate = 0;
-constexpr BlockNumber kBreach =
-    2;  // Held by a commit that has forced its way. Page 1 is fence.cpp's.
+// Held by a commit that has forced its way. Page 1 is fence.cpp's.
+constexpr BlockNumber kBreach = 2;
 
 Oid closed = InvalidOid;
 std::uint32_t breaches_before = 0;

@@ -62,9 +62,9 @@ std::string_view default_tenant() { return *tenant == '\0' ? kDefaultTenant : te
 
 std::string_view actor_label() { return label; }
 
-// The cache grows in steps that follow its size, and the call that takes one must afford it.
 std::size_t max_memory() { return static_cast<std::size_t>(max_memory_mb) << 20U; }
 
+// The cache grows in steps that follow its size, and the call that takes one must afford it.
 std::size_t cache_size() {
   return std::min(static_cast<std::size_t>(cache_kb) << 10U, max_memory() / 4);
 }
