@@ -8,13 +8,13 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit program java lint python pooler
+	@scripts/install-tools.sh server unit program java lint python pooler browser
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
 drills: tools = server unit program java python pooler drills
 unit: tools = server unit
 regress isolation: tools = server
-e2e: tools = server program java python pooler
+e2e: tools = server program java python pooler browser
 lint: tools = server unit program lint python
 unit regress isolation e2e lint drills:
 	@scripts/install-tools.sh runner $(tools)
@@ -30,7 +30,7 @@ test-citus:
 
 VERSIONS = 16 17 18
 versions:
-	@scripts/install-tools.sh server program java python pooler
+	@scripts/install-tools.sh server program java python pooler browser
 	@for major in $(VERSIONS); do \
 	  PG_CONFIG=$$(scripts/other-server.sh $$major) && \
 	  python3 -u -m scripts.suites regress isolation e2e || exit; \
@@ -41,23 +41,20 @@ format:
 	@find clients include src test -name '*.cpp' -o -name '*.h' -o -name '*.java' | xargs clang-format -i
 	@build/venv/bin/ruff check --quiet --select I --fix
 	@build/venv/bin/ruff format --quiet
+	@if [ -d web/node_modules ]; then npm --prefix web run --silent format; fi
 
 program:
 	@scripts/install-tools.sh program
 	@scripts/build.sh program
 
 demo:
-	@scripts/install-tools.sh server
+	@scripts/install-tools.sh server program
 	@scripts/build.sh extension
-	@scripts/server.sh remove demo
-	@scripts/server.sh start demo
-	@scripts/server.sh psql demo -X -v ON_ERROR_STOP=1 -P pager=off -f demo/demo.sql
-	@printf '\nThe server is still running. Open psql on it:\n\n    %s "%s"\n\n' \
-	  "$$($(PG_CONFIG) --bindir)/psql" "$$(scripts/server.sh dsn demo)"
-	@printf 'Stop it:\n\n    make stop\n'
+	@scripts/build.sh program
+	@scripts/demo.sh start
 
 bench:
-	@scripts/install-tools.sh server program java python
+	@scripts/install-tools.sh server program java python browser
 	@scripts/build.sh release
 	@scripts/build.sh program
 	@build/venv/bin/python -m bench $(BENCH)
@@ -74,4 +71,5 @@ psql:
 	@scripts/server.sh psql scratch
 
 stop:
+	@scripts/demo.sh stop
 	@for name in $(notdir $(wildcard build/servers/*)); do scripts/server.sh stop $$name || exit; done

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what is missing of the given groups of tools: server, unit, program, java, lint, runner,
-# python, pooler, drills.
+# python, pooler, browser, drills.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -80,7 +80,7 @@ for group; do
       ;;
     program)
       need_cmake
-      need_programs pkg-config
+      need_programs pkg-config npm
       need_header pqxx/pqxx libpqxx-dev
       need_header postgresql/libpq-fe.h libpq-dev
       need_header CLI/CLI.hpp libcli11-dev
@@ -111,6 +111,7 @@ for group; do
       dpkg -s "libclang-rt$version-dev" &> /dev/null || missing+=("libclang-rt$version-dev")
       ;;
     pooler) PATH=$PATH:/usr/sbin need_programs pgbouncer ;;
+    browser) need_programs chromium ;;
     runner) need_programs python3 ;;
     python)
       cmp -s scripts/requirements.txt build/venv/requirements.txt && continue

@@ -15,6 +15,18 @@ pkg_check_modules(archives REQUIRED IMPORTED_TARGET minizip zlib)
 set_target_properties(PkgConfig::archives PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "")
 pkg_check_modules(kafka REQUIRED IMPORTED_TARGET rdkafka++ rdkafka)
 find_library(csv csv REQUIRED)
+find_program(npm npm REQUIRED)
+
+set(app ${PROJECT_BINARY_DIR}/app)
+set(app_libraries ${root}/web/node_modules/.package-lock.json)
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS ${root}/web/src/*)
+add_custom_command(OUTPUT ${app_libraries} COMMAND ${npm} ci --ignore-scripts --loglevel=error
+                   DEPENDS ${root}/web/package-lock.json WORKING_DIRECTORY ${root}/web)
+add_custom_command(OUTPUT ${app}/app.js COMMAND ${npm} run --silent build ${app}
+                   DEPENDS ${app_sources} ${app_libraries} ${root}/web/build.js
+                   WORKING_DIRECTORY ${root}/web)
+set_source_files_properties(gateway/app_files.cpp PROPERTIES OBJECT_DEPENDS ${app}/app.js
+                            COMPILE_OPTIONS -Wa,-I${app})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(

@@ -175,7 +175,9 @@ class Exchange {
     server_.handler.observe(request_, reply.status, Clock::now() - began_at_);
     if (!reply.content_type.empty()) reply.headers.emplace_back("Content-Type", reply.content_type);
     reply.headers.emplace_back("X-Content-Type-Options", "nosniff");
-    reply.headers.emplace_back("Cache-Control", "no-store");
+    if (!value_in(reply.headers, "Cache-Control")) {
+      reply.headers.emplace_back("Cache-Control", "no-store");
+    }
     if (closes_ || server_.is_draining) reply.headers.emplace_back("Connection", "close");
     const std::unique_ptr<MHD_Response, decltype(&MHD_destroy_response)> response(
         response_for(reply), MHD_destroy_response);

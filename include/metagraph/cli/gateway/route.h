@@ -72,6 +72,8 @@ void add_export_routes(std::vector<Route>& routes);
 void add_hook_routes(std::vector<Route>& routes);
 void add_openlineage_routes(std::vector<Route>& routes);
 void add_lineage_on_demand_routes(std::vector<Route>& routes);
+void add_app_files(std::vector<Route>& routes);
+void add_app_routes(std::vector<Route>& routes);
 
 /// The routes of all the functions above.
 std::vector<Route> catalog_routes();
