@@ -30,7 +30,7 @@ start() {
   password=$(head -c 12 /dev/urandom | basenc --base64url)
   scripts/server.sh remove demo
   scripts/server.sh start demo
-  dsn=$(scripts/server.sh dsn demo)
+  dsn="$(scripts/server.sh dsn demo) dbname=shop"
   sed -i '1i local all steward scram-sha-256' build/servers/demo/data/pg_hba.conf
   scripts/server.sh psql demo -X -v ON_ERROR_STOP=1 -P pager=off -f demo/demo.sql -f - <<- SQL
 		\set ECHO none

@@ -37,9 +37,8 @@ void add_admin_routes(std::vector<Route>& routes) {
   admin.add("GET", "/version", "The versions of the API and the program")
       .answering("application/json",
                  [](const Request&, const Text&) { return Reply::json(kVersion); });
-  const Sql token = Sql::input("text", [](const Request& request) { return request.csrf_token; });
   admin.add("GET", "/session", "Who you are, and your CSRF token",
-            Sql(kSession, {token, tenant()}));
+            Sql(kSession, {csrf_token(), tenant()}));
   admin.add("PUT", "/purge", "Remove deleted entities for good",
             call("purge", {as_uuids(body_texts(IfEmpty::Refuse))}));
 }

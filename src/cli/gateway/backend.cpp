@@ -41,6 +41,11 @@ Answer Backend::run(const Credentials& credentials, const std::string& tenant,
   }
 }
 
+Answer Backend::run_at_home(const Credentials& credentials, const Statement& statement) {
+  servers_.home().verify(credentials);
+  return servers_.home().run(credentials, statement);
+}
+
 Answer Backend::run_at(const Location& location, const Credentials& credentials,
                        const Statement& statement) {
   location.owner->verify(credentials);

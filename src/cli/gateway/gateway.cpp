@@ -71,9 +71,11 @@ Reply Gateway::answer(const Router::Entry& entry, const Request& request, const 
   Answer result;
   if (!route.sql.empty()) {
     const TransactionWork script = [&](Transaction& open) { reply = route.script(request, open); };
-    result = backend_.run(session->credentials, request.tenant.value(),
-                          {entry.statement, route.sql.arguments(request), route.writes,
-                           route.script ? script : nullptr});
+    const Statement statement{entry.statement, route.sql.arguments(request), route.writes,
+                              route.script ? script : nullptr};
+    result = route.is_at_home
+                 ? backend_.run_at_home(session->credentials, statement)
+                 : backend_.run(session->credentials, request.tenant.value(), statement);
   }
   if (route.responder) {
     reply = route.responder(request, std::move(result.value));

@@ -23,6 +23,11 @@ Route& Route::without_login() {
   return *this;
 }
 
+Route& Route::at_home() {
+  is_at_home = true;
+  return *this;
+}
+
 Route& Route::answering(std::string content_type, Responder respond) {
   answer_type = std::move(content_type);
   responder = std::move(respond);
@@ -67,6 +72,7 @@ std::vector<Route> catalog_routes() {
   add_background_routes(routes);
   add_lineage_on_demand_routes(routes);
   add_app_files(routes);
+  add_app_routes(routes);
   return routes;
 }
 

@@ -56,6 +56,10 @@ Sql tenant() {
   return Sql::input("text", [](const Request& request) { return request.tenant; });
 }
 
+Sql csrf_token() {
+  return Sql::input("text", [](const Request& request) { return request.csrf_token; });
+}
+
 Sql object_of(const std::vector<Sql>& query_parameters) {
   std::string members;
   for (const Sql& each : query_parameters) {

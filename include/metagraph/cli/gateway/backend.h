@@ -16,6 +16,7 @@ class Backend {
   /// Home decides it, since the role may have another setting on each database.
   std::string own_tenant(const Credentials& credentials);
   Answer run(const Credentials& credentials, const std::string& tenant, const Statement& statement);
+  Answer run_at_home(const Credentials& credentials, const Statement& statement);
   /// Whether home accepts connections. It is asked at most once a second.
   bool is_ready();
 

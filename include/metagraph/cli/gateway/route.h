@@ -26,6 +26,7 @@ struct Route {
   bool writes = true;
   bool needs_login = true;
   bool takes_gzip = false;
+  bool is_at_home = false;
   std::string answer_type = "application/json";  ///< Empty if it always answers 204.
   Responder responder;  ///< Without one, the value is the reply's JSON, and NULL is 204.
   Script script;
@@ -37,6 +38,8 @@ struct Route {
   Route& taking_gzip();
   /// Anyone may call it, so it has no SQL.
   Route& without_login();
+  /// It is about all tenants, so it does not go to the server of one.
+  Route& at_home();
   Route& answering(std::string content_type, Responder respond);
   /// In place of `sql`. `inputs` are the parts of the request that it reads.
   Route& running(std::string content_type, std::vector<Parameter> inputs, Script run);

@@ -51,6 +51,9 @@ Sql call(std::string_view function, std::vector<Sql> arguments = {});
 /// The tenant that the request names, or else the role's own.
 Sql tenant();
 
+/// That of the request's session.
+Sql csrf_token();
+
 /// A jsonb object with a member for each query parameter, under its name. NULLs are left out.
 Sql object_of(const std::vector<Sql>& query_parameters);
 

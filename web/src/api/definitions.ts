@@ -1,0 +1,137 @@
+// The tenant's types, and what follows from them for showing an entity.
+
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
+import { request } from "./client";
+import { DEFINITIONS } from "./queries";
+
+export const LISTS = {
+  ENTITY: "entityDefs",
+  CLASSIFICATION: "classificationDefs",
+  BUSINESS_METADATA: "businessMetadataDefs",
+  RELATIONSHIP: "relationshipDefs",
+  STRUCT: "structDefs",
+  ENUM: "enumDefs",
+} as const;
+
+export type Category = keyof typeof LISTS;
+
+export interface AttributeDef {
+  name: string;
+  typeName: string;
+  isOptional?: boolean;
+  isUnique?: boolean;
+  cardinality?: string;
+  description?: string;
+  options?: Record<string, string>;
+  relationshipTypeName?: string;
+}
+
+export interface EndDef {
+  type: string;
+  name: string;
+  cardinality?: string;
+  isContainer?: boolean;
+}
+
+export interface Definition {
+  name: string;
+  category: Category;
+  description?: string;
+  serviceType?: string;
+  superTypes?: string[];
+  subTypes?: string[];
+  entityTypes?: string[];
+  attributeDefs?: AttributeDef[];
+  elementDefs?: { value: string; ordinal?: number; description?: string }[];
+  endDef1?: EndDef;
+  endDef2?: EndDef;
+  relationshipCategory?: string;
+  propagateTags?: string;
+  relationshipAttributeDefs?: AttributeDef[];
+  businessAttributeDefs?: Record<string, AttributeDef[]>;
+  options?: Record<string, string>;
+}
+
+export class Types {
+  private readonly byName: Map<string, Definition>;
+  /** The container's end, and the other, of each relationship that gives things one place. */
+  private readonly containments: [EndDef, EndDef][];
+
+  constructor(readonly all: Definition[]) {
+    this.byName = new Map(all.map((type) => [type.name, type]));
+    this.containments = all.flatMap(({ endDef1, endDef2 }) => {
+      const [outer, inner] = endDef2?.isContainer ? [endDef2, endDef1] : [endDef1, endDef2];
+      return outer?.isContainer && inner?.cardinality === "SINGLE" ? [[outer, inner]] : [];
+    });
+  }
+
+  get(name: string): Definition | undefined {
+    return this.byName.get(name);
+  }
+
+  of(...categories: Category[]): Definition[] {
+    return this.all.filter((type) => categories.includes(type.category));
+  }
+
+  /** Itself and its ancestors, the nearest first. */
+  ancestry(name: string): Definition[] {
+    const names = new Set([name]);
+    for (const each of names)
+      for (const parent of this.get(each)?.superTypes ?? []) names.add(parent);
+    return [...names].flatMap((each) => this.get(each) ?? []);
+  }
+
+  isA(name: string, ancestor: string): boolean {
+    return this.ancestry(name).some((type) => type.name === ancestor);
+  }
+
+  attributes(name: string): AttributeDef[] {
+    return this.ancestry(name).flatMap((type) => type.attributeDefs ?? []);
+  }
+
+  hasLineage(name: string): boolean {
+    return this.isA(name, "DataSet") || this.isA(name, "Process");
+  }
+
+  /** The attributes that lead down from it, of the nearest type that has any, the main one first. */
+  contents(name: string): string[] {
+    for (const type of this.ancestry(name)) {
+      const names = this.containments
+        .filter(([outer]) => outer.type === type.name && outer.cardinality !== "SINGLE")
+        .filter(([, inner]) => !this.isA(inner.type, "Process") && !this.isA(inner.type, "ddl"))
+        .map(([outer]) => outer.name);
+      const columns = this.columns(name);
+      if (names.length > 0) return names.sort((a, b) => +(b === columns) - +(a === columns));
+    }
+    return [];
+  }
+
+  /** The attribute that has its columns, if it is like a table. */
+  columns(name: string): string | undefined {
+    const options = this.ancestry(name).map((type) => type.options?.schemaElementsAttribute);
+    const ends = this.get(name)?.relationshipAttributeDefs?.map((end) => end.name) ?? [];
+    return [...options, "columns", "fields"].find((each) => each && ends.includes(each));
+  }
+
+  isContained(name: string): boolean {
+    return this.containments.some(([, inner]) => this.isA(name, inner.type));
+  }
+}
+
+async function readTypes(): Promise<Types> {
+  const lists = await request<Record<string, Definition[]>>("GET", DEFINITIONS);
+  const all = Object.values(LISTS).flatMap((list) => lists[list] ?? []);
+  return new Types(all.sort((a, b) => a.name.localeCompare(b.name)));
+}
+
+export function useTypesQuery(enabled: boolean): UseQueryResult<Types> {
+  return useQuery({ queryKey: [DEFINITIONS], queryFn: readTypes, staleTime: 60_000, enabled });
+}
+
+export const NO_TYPES = new Types([]);
+export const TypesContext = createContext(NO_TYPES);
+
+export function useTypes(): Types {
+  return useContext(TypesContext);
+}

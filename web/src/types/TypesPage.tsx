@@ -1,0 +1,102 @@
+// Types in a list, and one of them in full. Tags are types too, with a page of their own.
+
+import { Plus, Search, Shapes, Tag } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { queryString } from "../api/client";
+import { type Category, LISTS, useTypes } from "../api/definitions";
+import { useHasLevel } from "../api/session";
+import { useParameters, useTitle } from "../ui/address";
+import { hueOfTag, TypeIcon, tinted } from "../ui/entities";
+import { words } from "../ui/format";
+import { Empty } from "../ui/states";
+import { TypeEditor } from "./TypeEditor";
+import { TypeView } from "./TypeView";
+
+const MOST_LISTED = 500;
+const BESIDE_TAGS = (Object.keys(LISTS) as Category[]).filter((each) => each !== "CLASSIFICATION");
+
+function reveal(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: "nearest" });
+}
+
+export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNode {
+  const types = useTypes();
+  const [address, change] = useParameters();
+  const isAdmin = useHasLevel("admin");
+  const [noun, categories] = isOfTags
+    ? ["tag", ["CLASSIFICATION"] as Category[]]
+    : ["type", BESIDE_TAGS];
+  const find = address.get("find") ?? "";
+  const listed = types
+    .of(...categories)
+    .filter(({ name }) => name.toLowerCase().includes(find.toLowerCase()))
+    .filter(({ name }) => find !== "" || !name.startsWith("__"));
+  const name = address.get("name") ?? (isOfTags ? listed[0]?.name : "DataSet");
+  const type = types.get(name ?? "");
+  const mode = isAdmin ? address.get("mode") : null;
+  useTitle(type?.name ?? words(`${noun}s`));
+  return (
+    <div className="with-side">
+      <aside className="side">
+        <div className="row">
+          <div className="finder grow">
+            <Search />
+            <input
+              type="search"
+              aria-label={`Find a ${noun}`}
+              placeholder={`Find a ${noun}`}
+              value={find}
+              onChange={(event) => change({ find: event.target.value }, { replace: true })}
+            />
+          </div>
+          {isAdmin && (
+            <Link className="icon" to="?mode=new" aria-label={`New ${noun}`} title={`New ${noun}`}>
+              <Plus />
+            </Link>
+          )}
+        </div>
+        {categories.map((category) => {
+          const members = listed.filter((each) => each.category === category);
+          return (
+            members.length > 0 && (
+              <section key={category}>
+                <h3>{isOfTags ? "Tags" : `${words(category)} types`}</h3>
+                {members.slice(0, MOST_LISTED).map((each) => (
+                  <Link
+                    key={each.name}
+                    ref={each === type ? reveal : undefined}
+                    className="choice"
+                    aria-current={each === type && mode !== "new"}
+                    to={queryString({ name: each.name, find: find || null })}
+                  >
+                    {isOfTags && <span className="dot" style={tinted(hueOfTag(each.name))} />}
+                    {category === "ENTITY" && <TypeIcon type={each.name} />}
+                    <span className="clip">{each.name}</span>
+                  </Link>
+                ))}
+                {members.length > MOST_LISTED && <small>There are more. Type to find them.</small>}
+              </section>
+            )
+          );
+        })}
+      </aside>
+      <div className="page">
+        {mode === "new" ? (
+          <TypeEditor key="new" categories={categories} />
+        ) : !type ? (
+          <Empty
+            icon={isOfTags ? Tag : Shapes}
+            title={name ? `There is no such ${noun}` : "No tags yet"}
+          >
+            <p>An administrator can define one, with the plus sign on the left.</p>
+          </Empty>
+        ) : mode === "edit" ? (
+          <TypeEditor key={type.name} stored={type} categories={[type.category]} />
+        ) : (
+          <TypeView type={type} mayEdit={isAdmin} />
+        )}
+      </div>
+    </div>
+  );
+}
