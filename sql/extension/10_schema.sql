@@ -19,4 +19,5 @@ GRANT USAGE ON SCHEMA metagraph TO PUBLIC;
 
 CREATE FUNCTION compact_json(answer jsonb) RETURNS text
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'metagraph_compact_json';
-COMMENT ON FUNCTION compact_json IS 'JSON as text without spaces, and sooner than a cast gives it.';
+COMMENT ON FUNCTION compact_json IS
+  'Any jsonb as text without spaces, sooner than a cast gives it. Needs no level.';

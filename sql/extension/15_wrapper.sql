@@ -3,11 +3,11 @@
 
 CREATE FUNCTION fdw_handler()
 RETURNS fdw_handler LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'metagraph_fdw_handler';
-COMMENT ON FUNCTION fdw_handler IS 'For the server: the handler of the foreign-data wrapper.';
+COMMENT ON FUNCTION fdw_handler IS 'Internal: the handler of the foreign-data wrapper.';
 
 CREATE FUNCTION fdw_validator(options text[], catalog oid)
 RETURNS void LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'metagraph_fdw_validator';
-COMMENT ON FUNCTION fdw_validator IS 'For the server: checks the foreign-data wrapper''s options.';
+COMMENT ON FUNCTION fdw_validator IS 'Internal: checks the foreign-data wrapper''s options.';
 
 CREATE FOREIGN DATA WRAPPER metagraph HANDLER fdw_handler VALIDATOR fdw_validator;
 COMMENT ON FOREIGN DATA WRAPPER metagraph IS 'Reads the catalog for its views, through its indexes.';

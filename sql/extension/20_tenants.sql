@@ -51,7 +51,7 @@ COMMENT ON FUNCTION revoke_tenant IS
 CREATE FUNCTION require_level(level text, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_require_level';
 COMMENT ON FUNCTION require_level IS
-  'Raises an error unless the current role has the level read, write or admin in the tenant.';
+  'Raises an error unless the current role has this level in the tenant: read, write or admin.';
 
 CREATE VIEW tenants WITH (security_barrier) AS
 SELECT t.name,
@@ -71,6 +71,7 @@ LEFT JOIN pg_catalog.pg_class access ON access.relnamespace = n.oid AND access.r
 WHERE has_table_privilege(CASE t.data_source WHEN 'local' THEN access.oid ELSE t.tableoid END,
                           'SELECT');
 COMMENT ON VIEW tenants IS
-  'The tenants that the current role may use, with its level. Superusers also see those elsewhere.';
+  'The tenants that the current role may use, with its level. Superusers also see those elsewhere. '
+  'Needs no level.';
 
 GRANT SELECT ON tenants TO PUBLIC;

@@ -21,7 +21,8 @@ COMMENT ON FUNCTION remove_data_source IS 'Removes a data source that has no ten
 
 CREATE FUNCTION set_standbys(data_source text, addresses text[])
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_standbys';
-COMMENT ON FUNCTION set_standbys IS 'Lists the standbys from which a gateway may read.';
+COMMENT ON FUNCTION set_standbys IS
+  'Replaces the addresses of a data source''s standbys, from which a gateway may read.';
 
 CREATE FUNCTION place_tenant(name text, data_source text, address text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_place_tenant';
@@ -33,14 +34,16 @@ REVOKE ALL ON FUNCTION add_data_source, remove_data_source, set_standbys, place_
 CREATE VIEW data_sources AS
 SELECT name, address, coalesce(standbys, '{}') AS standbys
 FROM data_source_map FULL JOIN (VALUES ('local')) AS here (name) USING (name);
-COMMENT ON VIEW data_sources IS 'The databases on which tenants can be. "local" is this one.';
+COMMENT ON VIEW data_sources IS
+  'The databases on which tenants can be. "local" is this one. Needs no level.';
 
 CREATE VIEW remote_tenants WITH (security_barrier) AS
 SELECT t.name, t.data_source, coalesce(t.address, s.address) AS address,
        coalesce(s.standbys, '{}') AS standbys
 FROM tenant_map t LEFT JOIN data_source_map s ON s.name = t.data_source AND t.address IS NULL
 WHERE t.data_source <> 'local';
-COMMENT ON VIEW remote_tenants IS 'Where a client must connect for each tenant that is not here.';
+COMMENT ON VIEW remote_tenants IS
+  'Where a client must connect for each tenant that is not here. Needs no level.';
 
 GRANT SELECT ON data_sources, remote_tenants TO PUBLIC;
 
@@ -49,7 +52,7 @@ GRANT SELECT ON data_sources, remote_tenants TO PUBLIC;
 CREATE FUNCTION record_move(name text, data_source text)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_record_move';
 COMMENT ON FUNCTION record_move IS
-  'Notes that a tenant is about to move there, or with null that the move is over.';
+  'Notes that a tenant is about to move to a data source, or with null that the move is over.';
 
 CREATE FUNCTION freeze_tenant(name text)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_freeze_tenant';

@@ -4,24 +4,28 @@
 CREATE FUNCTION reshard(shards integer, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_reshard';
 COMMENT ON FUNCTION reshard IS
-  'Sets the number of shards and returns. The worker moves the cells; the view shards shows how far.';
+  'Sets the number of shards and returns. The worker moves the cells; the view shards shows how '
+  'far. Needs the admin level.';
 
 CREATE FUNCTION set_split_size(bytes bigint, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_split_size';
 COMMENT ON FUNCTION set_split_size IS
-  'Has the worker double the shards when those of the edgestore average more bytes. Null is never.';
+  'Has the worker double the shards when those of the edgestore average more than this. Null is '
+  'never. Needs the admin level.';
 
 CREATE FUNCTION set_retention(keep interval, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_retention';
 COMMENT ON FUNCTION set_retention IS
-  'Has the worker drop history and feed events that are older. Null keeps everything.';
+  'Has the worker drop history and feed events that are older than this. Null keeps everything. '
+  'Needs the admin level.';
 
 CREATE FUNCTION maintain(max_cells bigint DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS TABLE (changes_numbered bigint, changes_dropped bigint, cells_moved bigint,
                has_more boolean)
 LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'metagraph_maintain';
 COMMENT ON FUNCTION maintain IS
-  'Does the worker''s work in your transaction. Writers wait for that if it moves cells.';
+  'Does the worker''s work in your transaction: numbers the feed, applies retention and moves up '
+  'to max_cells cells. Once it has moved any, writers wait for your commit. Needs the admin level.';
 
 CREATE FUNCTION tenant_status(tenant text DEFAULT NULL)
 RETURNS TABLE (backlog bigint, oldest_pending_at timestamptz, last_position bigint,
@@ -38,7 +42,9 @@ SELECT t.name AS tenant, s.backlog, s.oldest_pending_at, s.last_position, s.numb
        s.worker_pid, coalesce(m.last_error, s.error) AS last_error, m.last_error_at
 FROM tenants t JOIN tenant_map m USING (name), tenant_status(t.name) s
 WHERE t.data_source = 'local';
-COMMENT ON VIEW maintenance IS 'Each tenant''s backlog, retention and last error in the worker.';
+COMMENT ON VIEW maintenance IS
+  'The backlog, retention and last error in the worker, for each tenant that you may read. Needs '
+  'no level.';
 
 CREATE FUNCTION table_size(relation regclass)
 RETURNS TABLE (bytes bigint, estimated_rows bigint)
@@ -67,7 +73,8 @@ JOIN pg_catalog.pg_class c ON c.relnamespace = n.oid AND c.relkind = 'r',
      LATERAL (SELECT part[1] AS store, coalesce(part[2]::integer, 0) AS shard) AS parts
 WHERE part IS NOT NULL;
 COMMENT ON VIEW shards IS
-  'The tables behind the stores of each tenant, with their sizes and the progress of resharding.';
+  'The tables behind each tenant that you may read, with their sizes and the progress of '
+  'resharding. Needs no level.';
 
 GRANT SELECT ON maintenance, shards TO PUBLIC;
 
@@ -75,4 +82,5 @@ CREATE FUNCTION verify(tenant text DEFAULT NULL)
 RETURNS TABLE (part text, problem text, guid uuid, store text, g_key bytea, g_column bytea)
 LANGUAGE c STABLE ROWS 1 AS 'MODULE_PATHNAME', 'metagraph_verify';
 COMMENT ON FUNCTION verify IS
-  'Reads the whole tenant, and returns a row for each contradiction. It holds up nobody.';
+  'Reads the whole tenant, and returns a row for each contradiction. It holds up nobody. Needs the '
+  'admin level.';

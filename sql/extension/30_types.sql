@@ -95,7 +95,8 @@ BEGIN
 END
 $$;
 COMMENT ON FUNCTION load_model_folder IS
-  'Applies a folder of model files on the server, in Atlas''s order. Needs the right to read it.';
+  'Applies a folder of model files on the server, in Atlas''s order. You must be allowed to read '
+  'the server''s files. Needs the admin level.';
 
 CREATE FUNCTION get_type(name text, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_type';
@@ -105,7 +106,8 @@ CREATE FUNCTION get_definition(name text DEFAULT NULL, guid uuid DEFAULT NULL,
                                category text DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_definition';
 COMMENT ON FUNCTION get_definition IS
-  'Like get_type, by name or guid. With a category, a type of another counts as missing.';
+  'Like get_type, by name or guid. If a category is given, a type of another one counts as '
+  'missing.';
 
 CREATE FUNCTION get_types(filter jsonb DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_types';

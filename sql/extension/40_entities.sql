@@ -4,12 +4,13 @@
 CREATE FUNCTION upsert(document jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_upsert';
 COMMENT ON FUNCTION upsert(jsonb, text) IS
-  'Creates or updates {"entity": ...} or {"entities": [...]}, and returns what changed.';
+  'Creates or updates an entity, an array of them, {"entity": ...} or {"entities": [...]}, and '
+  'returns what changed. Attributes that are left out stay.';
 
 CREATE FUNCTION upsert(document jsonb, create_shells boolean, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_upsert_with_shells';
 COMMENT ON FUNCTION upsert(jsonb, boolean, text) IS
-  'The same, making an incomplete entity for each reference by name that finds none.';
+  'With create_shells, makes an incomplete entity for each reference by name that finds none.';
 
 CREATE FUNCTION patch(guid uuid, changes jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_patch';
@@ -31,7 +32,8 @@ CREATE FUNCTION load(query text, keep_guids boolean DEFAULT false, on_error text
                      tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_load';
 COMMENT ON FUNCTION load IS
-  'Upserts the documents that a query returns, in any order. on_error is stop or report.';
+  'Upserts the documents that a query returns, in any order, and returns counts and errors. '
+  'on_error is stop or report. keep_guids follows the rules of Atlas''s import.';
 
 -- A bare literal would fit uuid and uuid[] alike, so a third form takes it as text.
 CREATE FUNCTION delete(guids uuid[], tenant text DEFAULT NULL)
@@ -40,7 +42,8 @@ CREATE FUNCTION delete(guid uuid, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_delete';
 CREATE FUNCTION delete(guids text, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_delete';
-COMMENT ON FUNCTION delete(uuid[], text) IS 'Marks entities, and what they own, as deleted.';
+COMMENT ON FUNCTION delete(uuid[], text) IS
+  'Marks entities, and what they own, as deleted, and returns what changed.';
 COMMENT ON FUNCTION delete(uuid, text) IS 'The same for one entity.';
 COMMENT ON FUNCTION delete(text, text) IS 'The same for a guid, or an array of them, as text.';
 
@@ -59,7 +62,9 @@ CREATE FUNCTION get(guid uuid, min_ext_info boolean DEFAULT false,
                     ignore_relationships boolean DEFAULT false, as_of timestamptz DEFAULT NULL,
                     tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_get';
-COMMENT ON FUNCTION get IS 'An entity, with the entities that it owns as referredEntities.';
+COMMENT ON FUNCTION get IS
+  'An entity in any state, with the entities that it owns as referredEntities. as_of reads the '
+  'past.';
 
 CREATE FUNCTION get_many(guids uuid[], min_ext_info boolean DEFAULT false,
                          ignore_relationships boolean DEFAULT false, as_of timestamptz DEFAULT NULL,
@@ -79,7 +84,9 @@ COMMENT ON FUNCTION ref IS
 CREATE FUNCTION ref_unique(type_name text, attributes jsonb, missing_ok boolean DEFAULT false,
                            tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_ref_unique';
-COMMENT ON FUNCTION ref_unique IS 'Like ref, by any unique attributes, such as {"name": "x"}.';
+COMMENT ON FUNCTION ref_unique IS
+  'Like ref, by any unique attributes, such as {"name": "x"}. With missing_ok, null if there is '
+  'none.';
 
 CREATE FUNCTION find(type_name text, attributes jsonb, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c STABLE COST 500 AS 'MODULE_PATHNAME', 'metagraph_find';

@@ -5,7 +5,8 @@ CREATE FUNCTION sync(query text, source text, scope text DEFAULT NULL,
                      max_delete_pct double precision DEFAULT 10, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_sync';
 COMMENT ON FUNCTION sync IS
-  'Like load, and removes what the source sent before and no longer does, up to a ceiling.';
+  'Like load, and removes what the source sent before and no longer does. It fails if more than '
+  'max_delete_pct per cent of the scope''s entities would go.';
 
 CREATE FUNCTION sources_of(guid uuid, tenant text DEFAULT NULL)
 RETURNS TABLE (source text, scope text)

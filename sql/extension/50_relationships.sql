@@ -5,7 +5,8 @@ CREATE FUNCTION link(process text, inputs uuid[] DEFAULT NULL, outputs uuid[] DE
                      tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_link';
 COMMENT ON FUNCTION link IS
-  'Sets the inputs and outputs of the process with this qualified name, creating it if need be.';
+  'Sets the inputs and outputs of the process with this qualified name, creating it if need be, '
+  'and returns its guid. Null keeps a side as it is.';
 
 CREATE FUNCTION create_relationship(relationship jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_create_relationship';

@@ -86,7 +86,7 @@ CREATE FUNCTION lineage_on_demand(guid uuid, constraints jsonb DEFAULT NULL,
                                   tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_lineage_on_demand';
 COMMENT ON FUNCTION lineage_on_demand IS
-  'The same document with a few relations for each entity, and which entities have more.';
+  'Like lineage, with a few relations for each entity, and which entities have more.';
 
 CREATE FUNCTION paths(from_guid uuid, to_guid uuid, max_paths integer DEFAULT 100,
                       max_depth integer DEFAULT NULL, tenant text DEFAULT NULL)

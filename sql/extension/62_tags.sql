@@ -14,7 +14,8 @@ CREATE FUNCTION tag(guids text, name text, attributes jsonb DEFAULT NULL,
                     remove_on_delete boolean DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_tag';
 COMMENT ON FUNCTION tag(uuid[], text, jsonb, boolean, jsonb, boolean, text) IS
-  'Puts a tag on entities or changes it, and copies it to all that they flow to.';
+  'Puts a tag on entities or changes it, and copies it to all that they flow to. A null argument '
+  'keeps what is stored. Returns how many tags, copies included, came, changed or went.';
 COMMENT ON FUNCTION tag(uuid, text, jsonb, boolean, jsonb, boolean, text) IS
   'The same for one entity.';
 COMMENT ON FUNCTION tag(text, text, jsonb, boolean, jsonb, boolean, text) IS
@@ -30,7 +31,8 @@ CREATE FUNCTION untag(guids text, name text, source uuid DEFAULT NULL,
                       missing_ok boolean DEFAULT false, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_untag';
 COMMENT ON FUNCTION untag(uuid[], text, uuid, boolean, text) IS
-  'Takes a tag and its copies off, or just the copy from a source that is deleted.';
+  'Takes a tag and its copies off, or just the copy from a source that is deleted. Returns how '
+  'many went.';
 COMMENT ON FUNCTION untag(uuid, text, uuid, boolean, text) IS
   'The same for one entity.';
 COMMENT ON FUNCTION untag(text, text, uuid, boolean, text) IS
@@ -61,13 +63,16 @@ COMMENT ON FUNCTION get_classifications IS
 
 CREATE FUNCTION get_classification(guid uuid, name text, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_classification';
-COMMENT ON FUNCTION get_classification IS 'The first of those with this name, which must be there.';
+COMMENT ON FUNCTION get_classification IS
+  'An entity''s tag of this name as Atlas''s JSON, a direct one before any copy. Raises if there '
+  'is none.';
 
 CREATE FUNCTION associate_classification(request jsonb, skip_failed boolean DEFAULT false,
                                          tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_associate_classification';
 COMMENT ON FUNCTION associate_classification IS
-  'Adds {"classification"} to {"entityGuids", "entityTypeName", "entitiesUniqueAttributes"}.';
+  'Adds the request''s classification to its entityGuids, or to the entities that its '
+  'entityTypeName and entitiesUniqueAttributes name.';
 
 CREATE FUNCTION set_classifications(request jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_set_classifications';
@@ -86,7 +91,9 @@ COMMENT ON FUNCTION unblock_tag IS 'Lifts the block on one source, or else all b
 CREATE FUNCTION blocked_tags(guid uuid, tenant text DEFAULT NULL)
 RETURNS TABLE (tag text, source_guid uuid)
 LANGUAGE c STABLE ROWS 1 AS 'MODULE_PATHNAME', 'metagraph_blocked_tags';
-COMMENT ON FUNCTION blocked_tags IS 'The blocks of a relationship or an entity.';
+COMMENT ON FUNCTION blocked_tags IS
+  'The tags that block_tag stops at a relationship or an entity. A null source_guid is every '
+  'source.';
 
 CREATE TYPE entity_tag AS (guid uuid, type_name text, qualified_name text, status text, tag text,
                            is_direct boolean, source_guids uuid[], attributes jsonb,
@@ -100,7 +107,8 @@ COMMENT ON FUNCTION tags_of IS 'The rows of the view tags for one entity.';
 
 CREATE FUNCTION list_tags(name text DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS SETOF entity_tag LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_list_tags';
-COMMENT ON FUNCTION list_tags IS 'The rows of the view tags for one tag and its subtypes, or for all.';
+COMMENT ON FUNCTION list_tags IS
+  'The rows of the view tags for one tag and its subtypes, or for all tags, in any tenant.';
 
 CREATE FOREIGN TABLE tag_rows (
   guid uuid, type_name text, qualified_name text, status text, tag text, is_direct boolean,
@@ -119,11 +127,13 @@ RETURNS TABLE (tag text, source_guid uuid, source_qualified_name text, source_st
                is_direct boolean, route text[], route_guids uuid[], relationship_guids uuid[])
 LANGUAGE c STABLE ROWS 2 AS 'MODULE_PATHNAME', 'metagraph_why_tagged';
 COMMENT ON FUNCTION why_tagged IS
-  'Each source of an entity''s tags, with a shortest route from it. That is null if none is left.';
+  'Each source of an entity''s tags, with a shortest route from it. The route is null if none is '
+  'left.';
 
 CREATE FUNCTION stranded_tags(remove boolean DEFAULT false, tenant text DEFAULT NULL)
 RETURNS TABLE (guid uuid, type_name text, qualified_name text, status text, tag text,
                source_guid uuid, source_status text)
 LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_stranded_tags';
 COMMENT ON FUNCTION stranded_tags IS
-  'Lists, and on request removes, the copies that deletes have left without a route.';
+  'Lists the copies of tags that deletes have left without a route. With remove, which takes the '
+  'write level, also removes them. Needs the read level.';

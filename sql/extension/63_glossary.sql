@@ -6,14 +6,16 @@ CREATE FUNCTION define_glossary(name text, description text DEFAULT NULL,
                                 usage text DEFAULT NULL, attributes jsonb DEFAULT NULL,
                                 tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_define_glossary';
-COMMENT ON FUNCTION define_glossary IS 'Creates or updates a glossary, and returns its guid.';
+COMMENT ON FUNCTION define_glossary IS
+  'Creates or updates a glossary, and returns its guid. Null leaves a field as it is.';
 
 CREATE FUNCTION define_category(glossary text, name text, parent text DEFAULT NULL,
                                 description text DEFAULT NULL, long_description text DEFAULT NULL,
                                 attributes jsonb DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_define_category';
 COMMENT ON FUNCTION define_category IS
-  'Creates or updates a category, and returns its guid. It never moves one.';
+  'Creates or updates a category, and returns its guid. Null leaves a field as it is. It never '
+  'moves one.';
 
 CREATE FUNCTION define_term(glossary text, name text, description text DEFAULT NULL,
                             abbreviation text DEFAULT NULL, examples text[] DEFAULT NULL,
@@ -21,7 +23,8 @@ CREATE FUNCTION define_term(glossary text, name text, description text DEFAULT N
                             usage text DEFAULT NULL, attributes jsonb DEFAULT NULL,
                             tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_define_term';
-COMMENT ON FUNCTION define_term IS 'Creates or updates a term, and returns its guid.';
+COMMENT ON FUNCTION define_term IS
+  'Creates or updates a term, and returns its guid. Null leaves a field as it is.';
 
 CREATE FUNCTION move_category(glossary text, name text, parent text, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_move_category';

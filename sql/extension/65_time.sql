@@ -33,16 +33,18 @@ CREATE FUNCTION subscribe(name text, types text[] DEFAULT NULL, actions text[] D
                           after bigint DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_subscribe';
 COMMENT ON FUNCTION subscribe IS
-  'Names a reader of the feed, by default from now on, and returns its position.';
+  'Names a reader of the feed, by default from now on, and returns its position. Needs the read '
+  'level.';
 
 CREATE FUNCTION unsubscribe(name text, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_unsubscribe';
-COMMENT ON FUNCTION unsubscribe IS 'Drops a subscription.';
+COMMENT ON FUNCTION unsubscribe IS 'Drops a subscription. Needs the read level.';
 
 CREATE FUNCTION consume(name text, max_rows integer DEFAULT 1000, tenant text DEFAULT NULL)
 RETURNS SETOF feed_event LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_consume';
 COMMENT ON FUNCTION consume IS
-  'The next events of a subscription. They are acknowledged if your transaction commits.';
+  'The next events of a subscription. They are acknowledged if your transaction commits. Needs the '
+  'read level.';
 
 CREATE FUNCTION peek(name text, max_rows integer DEFAULT 1000, tenant text DEFAULT NULL)
 RETURNS SETOF feed_event LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_peek';
@@ -51,7 +53,8 @@ COMMENT ON FUNCTION peek IS 'The next events of a subscription, without acknowle
 CREATE FUNCTION acknowledge(name text, "position" bigint, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_acknowledge';
 COMMENT ON FUNCTION acknowledge IS
-  'Moves a subscription forward to a position, in your transaction, and returns where it is.';
+  'Moves a subscription forward to a position, in your transaction, and returns where it is. Needs '
+  'the read level.';
 
 CREATE FUNCTION list_subscriptions(tenant text DEFAULT NULL)
 RETURNS TABLE (name text, owner text, types text[], actions text[], "position" bigint,

@@ -17,7 +17,8 @@ COMMENT ON FUNCTION retagged_entities IS
 CREATE FUNCTION admin_audit(parameters jsonb DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 1000 AS 'MODULE_PATHNAME', 'metagraph_admin_audit';
 COMMENT ON FUNCTION admin_audit IS
-  'Purges, imports and changes of types, by {auditFilters, limit, offset, sortBy, sortOrder}.';
+  'Purges, imports and changes of types, by {auditFilters, limit, offset, sortBy, sortOrder}. '
+  'Needs the admin level.';
 
 CREATE FUNCTION admin_audit_details(guid uuid, "limit" integer DEFAULT 10,
                                     "offset" integer DEFAULT 0, tenant text DEFAULT NULL)

@@ -9,7 +9,7 @@ RETURNS TABLE (guid uuid, type_name text, qualified_name text, name text, rank d
                is_near_match boolean, has_more boolean)
 LANGUAGE c STABLE ROWS 50 AS 'MODULE_PATHNAME', 'metagraph_search';
 COMMENT ON FUNCTION search IS
-  'The entities that have some words, the best first. A type, tag, term and filters narrow it.';
+  'The entities that match a text, the best first. A type, tag, term and filters narrow it.';
 
 CREATE FUNCTION suggest(prefix text, attribute text DEFAULT NULL, max_rows integer DEFAULT 5,
                         tenant text DEFAULT NULL)
@@ -22,7 +22,8 @@ COMMENT ON FUNCTION suggest IS 'The most frequent names and words that start wit
 CREATE FUNCTION basic_search(parameters jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 5000 AS 'MODULE_PATHNAME', 'metagraph_basic_search';
 COMMENT ON FUNCTION basic_search IS
-  'A page and the count for {"query", "typeName", "classification", "entityFilters", ...}.';
+  'Atlas''s basic search: a page and the count for {"query", "typeName", "classification", '
+  '"entityFilters", ...}.';
 
 CREATE FUNCTION quick_search(parameters jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE COST 5000 AS 'MODULE_PATHNAME', 'metagraph_quick_search';

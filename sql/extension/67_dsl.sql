@@ -6,7 +6,7 @@ RETURNS TABLE (guid uuid, type_name text, qualified_name text, name text, select
                has_more boolean)
 LANGUAGE c STABLE ROWS 100 AS 'MODULE_PATHNAME', 'metagraph_dsl';
 COMMENT ON FUNCTION dsl IS
-  'Runs a query in Atlas''s DSL, such as: hive_table where db.name = "sales" select owner limit 10.';
+  'Runs a query in Atlas''s DSL, and returns a row for each entity or group of values.';
 
 CREATE FUNCTION dsl_search(parameters jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_dsl_search';

@@ -5,7 +5,8 @@ CREATE FUNCTION save_search(name text, dsl text DEFAULT NULL, basic jsonb DEFAUL
                             tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_save_search';
 COMMENT ON FUNCTION save_search IS
-  'Keeps a DSL query or a basic search''s parameters under a name, replacing what you had there.';
+  'Keeps a DSL query or a basic search''s parameters under a name, replacing what you had there. '
+  'Needs the read level.';
 
 CREATE FUNCTION run_saved_search(name text DEFAULT NULL, guid uuid DEFAULT NULL,
                                  owner text DEFAULT NULL, tenant text DEFAULT NULL)
@@ -16,7 +17,8 @@ COMMENT ON FUNCTION run_saved_search IS
 CREATE FUNCTION delete_saved_search(name text DEFAULT NULL, guid uuid DEFAULT NULL,
                                     owner text DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_delete_saved_search';
-COMMENT ON FUNCTION delete_saved_search IS 'Removes one of your saved searches, by name or guid.';
+COMMENT ON FUNCTION delete_saved_search IS
+  'Removes one of your saved searches, by name or guid. Needs the read level.';
 
 CREATE FUNCTION list_saved_searches(tenant text DEFAULT NULL)
 RETURNS TABLE (guid uuid, name text, search_type text, parameters jsonb, ui_parameters text)
@@ -33,12 +35,14 @@ GRANT SELECT ON saved_searches TO PUBLIC;
 CREATE FUNCTION create_saved_search(search jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_create_saved_search';
 COMMENT ON FUNCTION create_saved_search IS
-  'Saves {name, searchType, searchParameters, uiParameters} under a new name, and returns it.';
+  'Saves {name, searchType, searchParameters, uiParameters} under a new name, and returns it. '
+  'Needs the read level.';
 
 CREATE FUNCTION update_saved_search(search jsonb, tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_update_saved_search';
 COMMENT ON FUNCTION update_saved_search IS
-  'Replaces the saved search that has the document''s guid, perhaps renaming it, and returns it.';
+  'Replaces the saved search that has the document''s guid, perhaps renaming it, and returns it. '
+  'Needs the read level.';
 
 CREATE FUNCTION get_saved_search(name text DEFAULT NULL, guid uuid DEFAULT NULL,
                                  owner text DEFAULT NULL, tenant text DEFAULT NULL)

@@ -14,7 +14,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     AND (backend_xid IS NOT NULL OR state = 'active')
 $$;
 COMMENT ON FUNCTION change_marker IS
-  'A time, in milliseconds since 1970, that no change which is yet to be committed is older than.';
+  'A time, in milliseconds since 1970, that no change which is yet to be committed is older than. '
+  'Needs no level.';
 
 CREATE FUNCTION export(request jsonb DEFAULT NULL,
                        change_marker bigint DEFAULT metagraph.change_marker(),
@@ -35,10 +36,12 @@ COMMENT ON FUNCTION import_entities IS
 CREATE FUNCTION record_transfer(operation text, result jsonb, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_record_transfer';
 COMMENT ON FUNCTION record_transfer IS
-  'Adds the result of an EXPORT or IMPORT to transfers(), and notes the marker of a replication peer.';
+  'Adds the result of an EXPORT or IMPORT to transfers(), and notes the marker of a replication '
+  'peer. An IMPORT takes the write level. Needs the read level.';
 
 CREATE FUNCTION transfers(tenant text DEFAULT NULL)
 RETURNS TABLE (guid uuid, operation text, role text, started_at timestamptz, ended_at timestamptz,
                source text, target text, result jsonb)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_transfers';
-COMMENT ON FUNCTION transfers IS 'The recorded exports and imports, the newest first.';
+COMMENT ON FUNCTION transfers IS
+  'The recorded exports and imports, the newest first. Needs the admin level.';

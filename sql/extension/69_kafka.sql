@@ -106,7 +106,8 @@ CREATE FUNCTION move_hook_offset(topic text, partition integer, from_offset bigi
                                  tenant text DEFAULT NULL)
 RETURNS boolean LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_move_hook_offset';
 COMMENT ON FUNCTION move_hook_offset IS
-  'Stores an offset, unless the stored one is not from_offset, where null is none. Rivals wait.';
+  'Stores to_offset if the stored offset is from_offset, where null is none, and tells whether it '
+  'did. Another caller waits for your commit.';
 
 CREATE FUNCTION forget_hook_offsets(topic text, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_forget_hook_offsets';
@@ -135,4 +136,4 @@ COMMENT ON FUNCTION drop_hook_pieces IS
 CREATE FUNCTION expire_hook_pieces(topic text, timeout interval, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_expire_hook_pieces';
 COMMENT ON FUNCTION expire_hook_pieces IS
-  'Makes a dead letter of each split message whose last piece came longer ago.';
+  'Makes a dead letter of each split message whose last piece came longer ago than the timeout.';

@@ -17,7 +17,8 @@ CREATE FUNCTION create_download(kind text, parameters jsonb, labels jsonb DEFAUL
                                 tenant text DEFAULT NULL)
 RETURNS text LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_create_download';
 COMMENT ON FUNCTION create_download IS
-  'Runs a "basic" or "dsl" search, keeps the result for a day as a CSV file, and returns its name.';
+  'Runs a "basic" or "dsl" search, keeps the result for a day as a CSV file, and returns its name. '
+  'Needs the read level.';
 
 CREATE FUNCTION get_downloads(tenant text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'metagraph_get_downloads';

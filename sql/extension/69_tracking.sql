@@ -25,12 +25,14 @@ SELECT pg_catalog.pg_extension_config_dump('tracking_backlog_id_seq', '');
 
 CREATE FUNCTION track_ddl() RETURNS event_trigger
 LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_track_ddl';
-COMMENT ON FUNCTION track_ddl IS 'The body of the event triggers that track_schema creates.';
+COMMENT ON FUNCTION track_ddl IS
+  'Internal: the body of the event triggers that track_schema creates.';
 
 CREATE FUNCTION track_schema(name text, tenant text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_track_schema';
 COMMENT ON FUNCTION track_schema IS
-  'Catalogs a schema of yours, now and at each DDL. Counts its relations. Needs the admin level.';
+  'Catalogs a schema that you own, now and at each DDL command, and returns its number of tables '
+  'and views. Needs the admin level.';
 
 CREATE FUNCTION untrack_schema(name text, tenant text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_untrack_schema';
@@ -45,7 +47,8 @@ COMMENT ON FUNCTION ref(regclass, text, text) IS
 CREATE FUNCTION record_lineage(statement text, name text DEFAULT NULL, tenant text DEFAULT NULL)
 RETURNS uuid LANGUAGE c AS 'MODULE_PATHNAME', 'metagraph_record_lineage';
 COMMENT ON FUNCTION record_lineage IS
-  'Records the table and column lineage of an INSERT, UPDATE or MERGE, without running it.';
+  'Records the table and column lineage of an INSERT, UPDATE or MERGE without running it, and '
+  'returns the guid of its process.';
 
 CREATE VIEW tracked_schemas WITH (security_barrier) AS
 SELECT m.tenant, m.schema_name, m.database_name,
@@ -54,7 +57,8 @@ SELECT m.tenant, m.schema_name, m.database_name,
          AS backlog_reason
 FROM tracking_map m JOIN tenants t ON t.name = m.tenant;
 COMMENT ON VIEW tracked_schemas IS
-  'The schemas that your tenants track, and how many DDL commands each tenant has yet to catalog.';
+  'The schemas that your tenants track, and how many DDL commands each tenant has yet to catalog. '
+  'Needs no level.';
 
 CREATE FUNCTION tracked_object(qualified_name text, tenant text DEFAULT NULL)
 RETURNS TABLE (relation regclass, column_name text)

@@ -29,7 +29,8 @@ LANGUAGE c STABLE ROWS 20 AS 'MODULE_PATHNAME', 'metagraph_list_policies';
 COMMENT ON FUNCTION list_policies IS 'The view policies, for any tenant. Needs the admin level.';
 
 CREATE VIEW policies AS SELECT * FROM list_policies();
-COMMENT ON VIEW policies IS 'The policies of the tenant that the setting metagraph.tenant names.';
+COMMENT ON VIEW policies IS
+  'The policies of the tenant that the setting metagraph.tenant names. Needs the admin level.';
 
 CREATE VIEW unenforced_policies AS
 WITH administered AS MATERIALIZED (SELECT name FROM tenants WHERE level = 'admin')
@@ -37,7 +38,8 @@ SELECT t.name AS tenant, p.name, p.effect, p.privileges, p.problem
 FROM administered t, list_policies(t.name) p
 WHERE p.problem IS NOT NULL;
 COMMENT ON VIEW unenforced_policies IS
-  'The policies that do less than they say, and why, in all the tenants that you administer.';
+  'The policies that do less than they say, and why, in all the tenants that you administer. Needs '
+  'no level.';
 
 GRANT SELECT ON policies, unenforced_policies TO PUBLIC;
 
@@ -47,4 +49,5 @@ CREATE FUNCTION explain_access(role text DEFAULT NULL, guid uuid DEFAULT NULL,
 RETURNS TABLE (privilege text, allowed boolean, policy text, reason text)
 LANGUAGE c STABLE ROWS 20 AS 'MODULE_PATHNAME', 'metagraph_explain_access';
 COMMENT ON FUNCTION explain_access IS
-  'What a role may do, with an entity or at all, and why. Another role needs the admin level.';
+  'What a role may do, with an entity or at all, and why. Asking about another role takes the '
+  'admin level.';
