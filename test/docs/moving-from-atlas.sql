@@ -1,0 +1,2 @@
+-- What the import has brought.
+\ir warehouse.sql
