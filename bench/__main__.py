@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Collection, Iterator
 
 from bench import (
+    app,
     chart,
     gateway,
     hooks,
@@ -45,6 +46,7 @@ GROUPS: list[dict[str, Callable[[Rivals, float], Iterator[Line]]]] = [
     {"notify": notify.measure},
     {"reshard": reshard.measure},
     {"gateway": gateway.measure},
+    {"app": app.measure},
     {"hooks": hooks.measure},
     {"tracking": tracking.measure},
     {"openlineage": openlineage.measure},

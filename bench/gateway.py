@@ -129,9 +129,16 @@ def crowd(rivals: Rivals, gateway: Gateway, turns: int) -> Iterator[Line]:
     yield Line("Its memory when idle after that", MEGABYTES, *peaks, Limit(50 * MEGABYTE), "before")
 
 
-def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
-    rivals.run(f"CREATE ROLE {GROUP}; CREATE ROLE {ROLE} LOGIN PASSWORD '{ROLE}' IN ROLE {GROUP}")
+def serving(rivals: Rivals) -> Gateway:
+    """A gateway on which ROLE may write, with its name as its password."""
+    if not rivals.value("SELECT to_regrole(%s)", ROLE):
+        rivals.run(f"CREATE ROLE {GROUP}")
+        rivals.run(f"CREATE ROLE {ROLE} LOGIN PASSWORD '{ROLE}' IN ROLE {GROUP}")
     rivals.run("SELECT pg_reload_conf(), metagraph.grant_tenant('default', %s, 'write')", ROLE)
-    with Gateway(rivals.dsn, ROOT / "build/gateway.log") as gateway:
+    return Gateway(rivals.dsn, ROOT / "build/gateway.log")
+
+
+def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
+    with serving(rivals) as gateway:
         yield overhead(rivals, gateway.url, max(int(4000 * scale), 200))
         yield from crowd(rivals, gateway, max(int(5 * scale), 1))

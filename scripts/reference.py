@@ -24,7 +24,7 @@ AREAS = [
     ("Types", "types.md", ["types"]),
     ("Entities and relationships", "entities.md", ["entities", "relationships"]),
     ("Syncs and reverts", "syncs.md", ["syncs"]),
-    ("Traversal", "traversal.md", ["traversal"]),
+    ("Traversal", "traversal.md", ["traversal", "drawing"]),
     ("Tags", "tags.md", ["tags"]),
     ("Labels and business metadata", "labels.md", ["labels"]),
     ("The glossary", "glossary.md", ["glossary"]),

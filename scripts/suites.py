@@ -20,6 +20,7 @@ from scripts.cluster import Cluster, pg_config
 Tally = Counter[str]  # By outcome: "passed", "failed", "skipped".
 
 VENV = Path("build/venv/bin")
+WEB_SCRIPT = ["npm", "--prefix", "web", "run", "--silent"]
 # Other versions lay out some code differently.
 CLANG_FORMAT_VERSION = 14
 
@@ -80,7 +81,10 @@ def lint(_only: list[str]) -> Tally:
         "ruff format": [VENV / "ruff", "format", "--quiet", "--diff"],
         "mypy": [VENV / "python", "-m", "mypy", "--no-error-summary"],
         "shellcheck": ["shellcheck", ".ci/run", *Path("scripts").glob("*.sh")],
+        "biome": [*WEB_SCRIPT, "lint"],
+        "tsc": [*WEB_SCRIPT, "typecheck"],
     }
+    builds("program")  # That installs the web app's libraries.
     version = subprocess.check_output(["clang-format", "--version"], text=True)
     tally = Tally()
     for name, command in checks.items():

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from app_support import App
 from fleet_support import Sites
 from gateway_support import PASSWORD, ROLES, Client
 from hook_support import Catalog
 from program_support import Program
 from support import copy_server
 
+from scripts.browser import chromium
 from scripts.cluster import ROOT, Cluster
 from scripts.fleet import Fleet
 from scripts.gateway import Gateway
@@ -133,6 +135,20 @@ def gateway(start_gateway):
 def api(gateway):
     """A client that is the tenant's administrator."""
     return Client(gateway.url)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def app(browser, gateway):
+    """The gateway's web app in a new window, logged in as the tenant's administrator."""
+    with App(browser, gateway.url) as opened:
+        opened.log_in("steward")
+        yield opened
 
 
 @pytest.fixture(scope="session")

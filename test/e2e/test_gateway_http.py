@@ -46,7 +46,7 @@ def reply_on(connection):
 
 def test_the_openapi_document_is_valid_and_the_manual_lists_its_routes(api):
     validate(api.as_role(None).get("/openapi.json"))
-    manual = (ROOT / "docs/atlas-compatibility.md").read_text()
+    manual = "".join((ROOT / "docs" / n).read_text() for n in ("atlas-compatibility.md", "app.md"))
     listed = {
         (method, path)
         for methods, path in re.findall(r"^\| ([A-Z, ]+) \| `(\S+)` \|", manual, re.MULTILINE)
@@ -74,6 +74,7 @@ def test_every_route_of_the_catalog_needs_a_login_and_a_level(api):
     assert unguarded == {
         *("status", "liveness", "readiness", "version", "session", "template"),
         *("metrics", "openapi.json", "j_spring_security_check", "logout.html"),
+        *("", "app.js", "app.css", "font.woff2", "icon.svg", "licences.txt"),
     }
 
 

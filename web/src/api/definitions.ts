@@ -39,6 +39,7 @@ export interface Definition {
   category: Category;
   description?: string;
   serviceType?: string;
+  createTime?: number;
   superTypes?: string[];
   subTypes?: string[];
   entityTypes?: string[];
@@ -58,7 +59,12 @@ export class Types {
   /** The container's end, and the other, of each relationship that gives things one place. */
   private readonly containments: [EndDef, EndDef][];
 
+  readonly tagsByAge: string[];
+
   constructor(readonly all: Definition[]) {
+    this.tagsByAge = this.of("CLASSIFICATION")
+      .sort((a, b) => (a.createTime ?? 0) - (b.createTime ?? 0))
+      .map((tag) => tag.name);
     this.byName = new Map(all.map((type) => [type.name, type]));
     this.containments = all.flatMap(({ endDef1, endDef2 }) => {
       const [outer, inner] = endDef2?.isContainer ? [endDef2, endDef1] : [endDef1, endDef2];

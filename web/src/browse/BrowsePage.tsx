@@ -104,6 +104,9 @@ export function BrowsePage(): ReactNode {
   const counts = useRead<Counts>("metagraph/facets", {
     body: { typeName: "_ALL_ENTITY_TYPES", includeSubTypes: true, excludeDeletedEntities: true },
   });
+  // Servers and databases come before tables, and those before what holds nothing.
+  const rank = (name: string) =>
+    types.columns(name) ? 1 : types.contents(name).length > 0 ? 0 : 2;
   useTitle("Browse");
   return (
     <Await read={counts}>
@@ -111,7 +114,7 @@ export function BrowsePage(): ReactNode {
         const roots = all.types
           .map((each) => each.name)
           .filter((name) => !types.isContained(name) && !types.isA(name, "Process"))
-          .sort((a, b) => +types.hasLineage(a) - +types.hasLineage(b) || a.localeCompare(b));
+          .sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
         if (roots.length === 0) {
           return (
             <Empty icon={FolderTree} title="There is nothing to browse">

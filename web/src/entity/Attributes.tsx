@@ -6,13 +6,12 @@ import { Facts, isUnset } from "../ui/Value";
 export function Attributes({ entity }: { entity: Entity }): ReactNode {
   const types = useTypes();
   const declared = types.attributes(entity.typeName);
-  const typeOf = (name: string) => declared.find((each) => each.name === name)?.typeName;
   const columns = types.columns(entity.typeName);
   const values = Object.entries(entity.attributes).filter(([name]) => name !== columns);
   return (
     <>
       <div className="card lined">
-        <Facts values={Object.fromEntries(values)} typeOf={typeOf} />
+        <Facts values={Object.fromEntries(values)} declared={declared} />
       </div>
       {!isUnset(entity.customAttributes) && (
         <>

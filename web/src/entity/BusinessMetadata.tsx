@@ -33,10 +33,7 @@ export function BusinessMetadata(props: { entity: Entity; mayEdit: boolean }): R
         {isUnset(values) ? (
           <None>Not filled in.</None>
         ) : (
-          <Facts
-            values={values}
-            typeOf={(key) => attributes.find((a) => a.name === key)?.typeName}
-          />
+          <Facts values={values} declared={attributes} />
         )}
       </Section>
     );

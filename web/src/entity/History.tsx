@@ -50,7 +50,10 @@ function fieldsIn(side: Values | null): Map<string, unknown> {
       }
       if (part !== "classifications") return [[part, value]];
       return ((value ?? []) as Classification[]).flatMap((tag) =>
-        members({ ...tag.attributes, propagates: tag.propagate }, `${tag.typeName}.`),
+        members(
+          { ...tag.attributes, ...(!tag.propagate && { propagates: false }) },
+          `${tag.typeName}.`,
+        ),
       );
     }),
   );

@@ -55,6 +55,7 @@ function Route({ reason }: { reason: Reason }): ReactNode {
 
 function Why({ entity, tag, close }: { entity: Entity; tag: string; close: () => void }) {
   const { guid, typeName, classifications } = entity;
+  const types = useTypes();
   const reasons = useRead<Reason[]>(`metagraph/entity/${guid}/why`, { query: { tag } });
   const valuesFrom = (source: string) =>
     classifications?.find((each) => each.typeName === tag && each.entityGuid === source)
@@ -70,13 +71,16 @@ function Why({ entity, tag, close }: { entity: Entity; tag: string; close: () =>
               all.map((reason) => (
                 <div key={reason.source_guid} className="stack tight">
                   <Route reason={reason} />
-                  <Facts values={valuesFrom(reason.source_guid) ?? {}} />
+                  <Facts
+                    values={valuesFrom(reason.source_guid) ?? {}}
+                    declared={types.attributes(tag)}
+                  />
                 </div>
               ))
             )
           }
         </Await>
-        {useTypes().hasLineage(typeName) && (
+        {types.hasLineage(typeName) && (
           <Link to={paths.entity(guid, "lineage", { tag })}>Show its flow in the lineage</Link>
         )}
       </div>

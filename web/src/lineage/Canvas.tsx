@@ -1,12 +1,18 @@
-import { Background, Controls, MiniMap, ReactFlow, useReactFlow } from "@xyflow/react";
+import {
+  Background,
+  Controls,
+  MiniMap,
+  ReactFlow,
+  useReactFlow,
+  ViewportPortal,
+} from "@xyflow/react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { Drawing } from "./boxes";
 import { type BoxNode, place } from "./layout";
 import { BoxShape, WireShape } from "./shapes";
 
 const NODE_TYPES = { box: BoxShape };
-const EDGE_TYPES = { wire: WireShape };
-const FIT = { maxZoom: 1.1, padding: 0.06 };
+const FIT = { maxZoom: 1.1, padding: { x: 36, y: 56 } };
 
 // A larger graph cannot be read whole, so the reader has zoomed in and must not lose their place.
 const MOST_TO_REFIT = 60;
@@ -18,7 +24,7 @@ function KeepInView({ nodes, anchor }: { nodes: BoxNode[]; anchor?: string }): n
   useEffect(() => {
     if (previous.current === nodes) return;
     const [before, after] = [previous.current, nodes].map(
-      (all) => all.find((node) => node.handles?.some(({ id }) => id === anchor))?.position,
+      (all) => all.find((node) => node.id === anchor)?.position,
     );
     previous.current = nodes;
     if (nodes.length <= MOST_TO_REFIT || !before || !after) return void flow.fitView(FIT);
@@ -30,22 +36,27 @@ function KeepInView({ nodes, anchor }: { nodes: BoxNode[]; anchor?: string }): n
 }
 
 export function Canvas({ drawing, anchor }: { drawing: Drawing; anchor?: string }): ReactNode {
-  const { nodes, edges } = useMemo(() => place(drawing), [drawing]);
+  const { nodes, lines } = useMemo(() => place(drawing), [drawing]);
   return (
     <ReactFlow
       nodes={nodes}
-      edges={edges}
       nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
       fitView
       fitViewOptions={FIT}
       minZoom={0.04}
       nodesDraggable={false}
       nodesConnectable={false}
-      edgesFocusable={false}
       deleteKeyCode={null}
     >
-      <Background gap={20} />
+      <Background gap={20} size={1.5} />
+      {/* One picture is much quicker to draw than React Flow's edges, and the layout knows the ends. */}
+      <ViewportPortal>
+        <svg className="wires" aria-hidden="true">
+          {lines.map((line, index) => (
+            <WireShape key={index} {...line} />
+          ))}
+        </svg>
+      </ViewportPortal>
       <Controls showInteractive={false} fitViewOptions={FIT} />
       {nodes.length > MOST_TO_REFIT && <MiniMap pannable zoomable />}
       <KeepInView nodes={nodes} anchor={anchor} />

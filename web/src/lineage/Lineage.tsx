@@ -6,7 +6,7 @@ import { ApiError } from "../api/client";
 import { useTypes } from "../api/definitions";
 import type { Entity } from "../api/model";
 import { useParameters } from "../ui/address";
-import { hueOfTag, isColumn, tinted } from "../ui/entities";
+import { isColumn, useTagTint } from "../ui/entities";
 import { count, time } from "../ui/format";
 import { Await, Empty, Notice } from "../ui/states";
 import { drawColumns, drawEntities } from "./boxes";
@@ -29,6 +29,7 @@ function Picture({ graph }: { graph: Graph }): ReactNode {
   );
   const [expanded, folded] = [address.getAll("expand"), address.getAll("fold")];
   const tag = address.get("tag") ?? "";
+  const tint = useTagTint(tag);
   const asOf = address.get("at");
   const toggle = (side: Side, changes: { expand?: string[]; fold?: string[] }) => {
     setAnchor(side.guid);
@@ -59,7 +60,7 @@ function Picture({ graph }: { graph: Graph }): ReactNode {
   }
   const cuts = [...graph.vertices.values()].filter(({ sides }) => sides.some(isCutOff)).length;
   return (
-    <div className="canvas" style={tinted(hueOfTag(tag))}>
+    <div className="canvas" style={tint}>
       <ControlsContext value={controls}>
         <Canvas drawing={drawing} anchor={anchor} />
       </ControlsContext>

@@ -2,7 +2,7 @@
 
 import type { Graph, Side, Vertex } from "./graph";
 
-export const SIZES = { width: 216, height: 54, row: 28, process: 30, stub: 30 };
+export const SIZES = { width: 212, table: 250, height: 54, row: 28, process: 30, stub: 30 };
 
 export type Content =
   | { kind: "dataset"; vertex: Vertex }
@@ -84,7 +84,7 @@ export function drawColumns({ vertices, edges }: Graph): Drawing {
     if (!isRow(columns[0])) return boxOf(columns[0]);
     return {
       id,
-      width: SIZES.width,
+      width: SIZES.table,
       height: SIZES.height + columns.length * SIZES.row,
       content: { kind: "table", columns },
       ports: columns.map(({ step }, i) => [step.guid, SIZES.height + (i + 0.5) * SIZES.row]),

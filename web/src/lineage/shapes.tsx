@@ -1,14 +1,14 @@
 // How boxes and wires look.
 
-import type { EdgeProps, NodeProps } from "@xyflow/react";
+import type { NodeProps } from "@xyflow/react";
 import { Minus, Plus } from "lucide-react";
 import { createContext, type ReactNode, useContext } from "react";
 import { Link } from "react-router";
 import { nameOf } from "../api/model";
 import { paths } from "../ui/address";
-import { HIDDEN, hueOfTag, TypeIcon, tinted } from "../ui/entities";
+import { HIDDEN, TagDot, TypeIcon } from "../ui/entities";
 import { isCutOff, type Side, type Step, type Vertex } from "./graph";
-import type { BoxNode, WireEdge } from "./layout";
+import type { BoxNode, Line } from "./layout";
 
 export interface Controls {
   root: string;
@@ -26,10 +26,10 @@ function useControls(): Controls {
   return useContext(ControlsContext) as Controls;
 }
 
-function useEmphasis(vertices: Vertex[], quantifier: "some" | "every"): string {
+function useEmphasis(vertices: Vertex[]): string {
   const { tag } = useControls();
   if (!tag) return "";
-  const has = vertices.length > 0 && vertices[quantifier](({ step }) => step.tags.includes(tag));
+  const has = vertices.length > 0 && vertices.every(({ step }) => step.tags.includes(tag));
   return has ? "lit" : "dimmed";
 }
 
@@ -72,14 +72,12 @@ function Name({ step, children }: { step: Step; children?: ReactNode }): ReactNo
 }
 
 function Dots({ tags }: { tags: string[] }): ReactNode {
-  return tags
-    .slice(0, 4)
-    .map((tag) => <span key={tag} className="dot" title={tag} style={tinted(hueOfTag(tag))} />);
+  return tags.slice(0, 4).map((tag) => <TagDot key={tag} name={tag} />);
 }
 
 function useClasses(vertex: Vertex, shape: string): string {
   const isRoot = useControls().root === vertex.step.guid;
-  return `${shape} ${isRoot ? "root" : ""} ${useEmphasis([vertex], "some")}`;
+  return `${shape} ${isRoot ? "root" : ""} ${useEmphasis([vertex])}`;
 }
 
 function Dataset({ vertex }: { vertex: Vertex }): ReactNode {
@@ -169,20 +167,20 @@ export function BoxShape({ data: { content } }: NodeProps<BoxNode>): ReactNode {
 
 const ARROW = 6;
 
-/** A curve that is level at both ends and at each bend, and ends in an arrowhead. */
-export function WireShape(props: EdgeProps<WireEdge>): ReactNode {
-  const { sourceX, sourceY, targetX, targetY, data } = props;
-  let from = { x: sourceX, y: sourceY };
-  let curve = `M${from.x},${from.y}`;
-  for (const to of [...(data?.bends ?? []), { x: targetX - ARROW, y: targetY }]) {
-    const reach = to.x > from.x ? (to.x - from.x) / 2 : 40;
-    curve += `C${from.x + reach},${from.y} ${to.x - reach},${to.y} ${to.x},${to.y}`;
-    from = to;
-  }
+/** A curve that is level at each point, and ends in an arrowhead. */
+export function WireShape({ points, through }: Line): ReactNode {
+  const segments = points.map((to, i) => {
+    const from = points[i - 1];
+    if (!from) return `M${to.x},${to.y}`;
+    const x = i === points.length - 1 ? to.x - ARROW : to.x;
+    const reach = x > from.x ? (x - from.x) / 2 : 60;
+    return `C${from.x + reach},${from.y} ${x - reach},${to.y} ${x},${to.y}`;
+  });
+  const tip = points.at(-1);
   return (
-    <g className={`wire ${useEmphasis(data?.through ?? [], "every")}`}>
-      <path d={curve} />
-      <path className="head" d={`M${targetX},${targetY}l${-ARROW},-3.5v7z`} />
+    <g className={`wire ${useEmphasis(through)}`}>
+      <path d={segments.join("")} />
+      <path className="head" d={`M${tip?.x},${tip?.y}l${-ARROW},-3.5v7z`} />
     </g>
   );
 }

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTypes } from "../api/definitions";
 import type { ChangeParameters } from "../ui/address";
-import { hueOfTag, TypeIcon, tinted } from "../ui/entities";
+import { TagDot, TypeIcon } from "../ui/entities";
 import type { Criteria } from "./criteria";
 
 export interface Count {
@@ -97,7 +97,7 @@ export function Facets(props: {
         others={counts.is_sample ? allTags : []}
         chosen={criteria.tag}
         choose={(tag) => change({ tag })}
-        mark={(name) => <span className="dot" style={tinted(hueOfTag(name))} />}
+        mark={(name) => <TagDot name={name} />}
         isLowerBound={counts.is_sample}
       />
       <Facet

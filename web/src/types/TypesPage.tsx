@@ -7,7 +7,7 @@ import { queryString } from "../api/client";
 import { type Category, LISTS, useTypes } from "../api/definitions";
 import { useHasLevel } from "../api/session";
 import { useParameters, useTitle } from "../ui/address";
-import { hueOfTag, TypeIcon, tinted } from "../ui/entities";
+import { TagDot, TypeIcon } from "../ui/entities";
 import { words } from "../ui/format";
 import { Empty } from "../ui/states";
 import { TypeEditor } from "./TypeEditor";
@@ -39,7 +39,7 @@ export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNo
   return (
     <div className="with-side">
       <aside className="side">
-        <div className="row">
+        <div className="row sticks">
           <div className="finder grow">
             <Search />
             <input
@@ -70,7 +70,7 @@ export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNo
                     aria-current={each === type && mode !== "new"}
                     to={queryString({ name: each.name, find: find || null })}
                   >
-                    {isOfTags && <span className="dot" style={tinted(hueOfTag(each.name))} />}
+                    {isOfTags && <TagDot name={each.name} />}
                     {category === "ENTITY" && <TypeIcon type={each.name} />}
                     <span className="clip">{each.name}</span>
                   </Link>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { AttributeDef } from "../api/definitions";
 import { type EntityRow, textOf, type Values } from "../api/model";
 import { EntityLink } from "./entities";
 import { count, time } from "./format";
@@ -52,11 +53,12 @@ export function Value({ value, type }: { value: unknown; type?: string }): React
 }
 
 /** Names beside their values, by name. Those that are not set are left out. */
-export function Facts(props: {
-  values: Values;
-  typeOf?: (name: string) => string | undefined;
-}): ReactNode {
-  const set = Object.entries(props.values).filter(([, value]) => !isUnset(value));
+export function Facts(props: { values: Values; declared?: AttributeDef[] }): ReactNode {
+  const typeOf = (name: string) => props.declared?.find((each) => each.name === name)?.typeName;
+  // Atlas gives a date that was not sent the value 0.
+  const set = Object.entries(props.values).filter(
+    ([name, value]) => !isUnset(value) && !(value === 0 && typeOf(name) === "date"),
+  );
   return (
     <dl className="facts">
       {set
@@ -65,7 +67,7 @@ export function Facts(props: {
           <div key={name}>
             <dt>{name}</dt>
             <dd>
-              <Value value={value} type={props.typeOf?.(name)} />
+              <Value value={value} type={typeOf(name)} />
             </dd>
           </div>
         ))}

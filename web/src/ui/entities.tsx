@@ -4,6 +4,7 @@ import {
   BookOpen,
   Box,
   ChartColumn,
+  Cog,
   Columns3,
   Database,
   File,
@@ -14,7 +15,6 @@ import {
   Server,
   Table2,
   TableProperties,
-  Workflow,
 } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
@@ -27,7 +27,7 @@ interface Look {
   hue: number;
 }
 
-const PROCESS: Look = { icon: Workflow, hue: 65 };
+const PROCESS: Look = { icon: Cog, hue: 65 };
 const COLUMN: Look = { icon: Columns3, hue: 200 };
 
 // Types have no icons of their own, so these go by the ends of their names.
@@ -58,7 +58,7 @@ export function isColumn(types: Types, typeName: string): boolean {
   return lookOf(types, typeName) === COLUMN;
 }
 
-export function tinted(hue: number): CSSProperties {
+function tinted(hue: number): CSSProperties {
   return { "--hue": hue } as CSSProperties;
 }
 
@@ -89,13 +89,18 @@ export function EntityLink({ entity, tab }: { entity: EntityRow; tab?: string })
   );
 }
 
-export function hueOfTag(name: string): number {
-  return [...name].reduce((hue, letter) => (hue * 37 + letter.charCodeAt(0)) % 360, 0);
+/** Tags take turns round the colour wheel by age, so that each keeps a hue unlike the last ones. */
+export function useTagTint(name: string): CSSProperties {
+  return tinted(150 + 137.5 * useTypes().tagsByAge.indexOf(name));
+}
+
+export function TagDot({ name }: { name: string }): ReactNode {
+  return <span className="dot" title={name} style={useTagTint(name)} />;
 }
 
 export function TagChip({ name }: { name: string }): ReactNode {
   return (
-    <Link className="chip tinted" style={tinted(hueOfTag(name))} to={paths.tag(name)}>
+    <Link className="chip tinted" style={useTagTint(name)} to={paths.tag(name)}>
       {name}
     </Link>
   );
