@@ -90,7 +90,7 @@ def draw(page: Page, url: str, address: str, nodes: int, _round: int) -> float:
 
 def frames(rivals: Rivals, page: Page, url: str, columns: int) -> Figure:
     name = f"wide_{columns}"
-    rivals.time(OUR_UPSERT, workload.document(workload.table(name, columns)))
+    rivals.time(OUR_UPSERT, workload.document([workload.DATABASE, *workload.table(name, columns)]))
     guid = rivals.value("SELECT guid FROM metagraph.search(%s, 'hive_table')", name)
     load(page, f"{url}/#/entity/{guid}", ".scrolls a")
     return Figure.median(

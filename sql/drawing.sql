@@ -48,24 +48,26 @@ FROM downstream_graph(pg_temp.id('hub'), 1, as_of => :'before')
 UNION ALL
 SELECT 'now', string_agg(name || tags::text, ' ') FROM downstream_graph(pg_temp.id('hub'), 1);
 
--- A page may lie in a shelf as an item, in a pile or a book as a page, and in many lists.
+-- An item may lie on a shelf and in many lists, a sheet in a tray too, and a page in a clip and a book.
 SELECT create_types(jsonb_build_object(
-  'entityDefs', '[{"name": "item", "superTypes": ["DataSet"]}, {"name": "page", "superTypes": ["item"]}]'::jsonb,
+  'entityDefs', '[{"name": "item", "superTypes": ["DataSet"]}, {"name": "sheet", "superTypes": ["item"]},
+                  {"name": "page", "superTypes": ["sheet"]}]'::jsonb,
   'relationshipDefs', (
     SELECT jsonb_agg(jsonb_build_object(
       'name', 'in_' || place, 'relationshipCategory', category,
       'endDef1', jsonb_build_object('type', 'item', 'name', place || '_has', 'cardinality', 'SET', 'isContainer', true),
       'endDef2', jsonb_build_object('type', inner_type, 'name', place, 'cardinality', cardinality)))
-    FROM (VALUES ('shelf', 'AGGREGATION', 'item', 'SINGLE'), ('a_pile', 'AGGREGATION', 'page', 'SINGLE'),
-                 ('book', 'COMPOSITION', 'page', 'SINGLE'), ('lists', 'AGGREGATION', 'page', 'SET'))
+    FROM (VALUES ('shelf', 'AGGREGATION', 'item', 'SINGLE'), ('lists', 'AGGREGATION', 'item', 'SET'),
+                 ('tray', 'AGGREGATION', 'sheet', 'SINGLE'),
+                 ('a_clip', 'AGGREGATION', 'page', 'SINGLE'), ('book', 'COMPOSITION', 'page', 'SINGLE'))
       AS kinds (place, category, inner_type, cardinality)))) IS NOT NULL;
 CREATE FUNCTION pg_temp.at(text) RETURNS jsonb RETURN jsonb_build_object('guid', pg_temp.id($1));
 SELECT bool_and(pg_temp.put('item', n)) FROM unnest('{top,pile,list}'::text[]) n;
 SELECT pg_temp.put('item', 'novel', jsonb_build_object('shelf', pg_temp.at('top')));
 SELECT pg_temp.put('page', 'bound', jsonb_build_object(
-         'shelf', pg_temp.at('top'), 'a_pile', pg_temp.at('pile'), 'book', pg_temp.at('novel'))),
-       pg_temp.put('page', 'loose', jsonb_build_object('shelf', pg_temp.at('top'), 'a_pile', pg_temp.at('pile'))),
-       pg_temp.put('page', 'listed', jsonb_build_object('lists', jsonb_build_array(pg_temp.at('list'))));
+         'shelf', pg_temp.at('top'), 'a_clip', pg_temp.at('pile'), 'book', pg_temp.at('novel'))),
+       pg_temp.put('sheet', 'loose', jsonb_build_object('shelf', pg_temp.at('top'), 'tray', pg_temp.at('pile'))),
+       pg_temp.put('item', 'listed', jsonb_build_object('lists', jsonb_build_array(pg_temp.at('list'))));
 SELECT page, ARRAY(SELECT name FROM containers(pg_temp.id(page)) ORDER BY depth) AS containers
 FROM unnest('{bound,loose,listed,hub}'::text[]) page;
 SELECT pg_temp.job('copy', '{bound}', '{listed,loose}');

@@ -108,7 +108,8 @@ def shop(db):
         SELECT metagraph.create_types('{"classificationDefs": [{"name": "PII"}]}');
         SELECT metagraph.tag(metagraph.ref('customer'::regclass, 'email'), 'PII');
         SELECT metagraph.define_glossary('Sales'), metagraph.define_term('Sales', 'Email');
-        SELECT metagraph.assign_term('Sales', 'Email', metagraph.ref('customer'::regclass, 'email'))""")
+        SELECT metagraph.assign_term('Sales', 'Email',
+                                     metagraph.ref('customer'::regclass, 'email'))""")
 
 
 def ref(db, relation, column=None):

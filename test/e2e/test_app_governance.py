@@ -154,7 +154,8 @@ def test_a_tag_is_defined_and_lists_its_holders(app, db):
 def test_the_backlog_and_resharding_are_followed_live(app, db, database):
     db.execute(f"ALTER DATABASE {database} SET metagraph.worker = off; SET metagraph.worker = off")
     db.execute(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s AND pid <> pg_backend_pid()",
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+        " WHERE datname = %s AND pid <> pg_backend_pid()",
         (database,),
     )
     db.execute("SELECT metagraph.maintain()")

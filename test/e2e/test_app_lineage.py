@@ -154,8 +154,10 @@ def test_what_a_policy_hides_has_no_name_tags_or_table(app, api, db):
     shop(db)
     db.execute("""
         SELECT metagraph.create_types('{"classificationDefs": [{"name": "Secret"}]}');
-        SELECT metagraph.tag(metagraph.ref('contacts'::regclass, 'address'), 'Secret', propagate => false);
-        SELECT metagraph.create_policy('p', 'deny', '{entity-read}', '{analyst}', tags => '{Secret}')""")
+        SELECT metagraph.tag(metagraph.ref('contacts'::regclass, 'address'), 'Secret',
+                             propagate => false);
+        SELECT metagraph.create_policy('p', 'deny', '{entity-read}', '{analyst}',
+                                       tags => '{Secret}')""")
     email = ref(db, "customer", "email")
     steps = api.as_role("analyst").get(f"/api/metagraph/entity/{email}/graph")
     [hidden] = [step for step in steps if step["name"] == "(hidden)"]

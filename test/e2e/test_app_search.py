@@ -83,8 +83,9 @@ def test_the_dsl_shows_entities_values_and_mistakes(app):
 def test_saved_searches_are_shared_with_sql(app, db):
     db.execute("""
         SET ROLE steward;
-        SELECT metagraph.save_search('either', basic => '{"typeName": "pg_relation", "sortBy": "name",
-          "sortOrder": "DESCENDING", "entityFilters": {"condition": "OR", "criterion": [
+        SELECT metagraph.save_search('either', basic => '{"typeName": "pg_relation",
+          "sortBy": "name", "sortOrder": "DESCENDING",
+          "entityFilters": {"condition": "OR", "criterion": [
             {"name": "customer"}, {"name": "mailing"}]}}');
         SELECT metagraph.save_search('views', 'pg_view')""")
     page = app.open("/?type=pg_column&tag=PII")
