@@ -72,7 +72,7 @@ def test_a_hub_of_500_nodes_starts_folded_and_opens_whole(app, db):
     expect(page.locator(".wire")).to_have_count(500)
     expect(page.get_by_role("status")).to_have_count(0)
     app.button("Fold downstream of hub").click()
-    expect(app.button("Expand downstream of hub")).to_have_text("250")
+    expect(app.button("Expand downstream of hub")).to_have_text("+250")
 
 
 def test_a_cycle_and_a_process_can_be_drawn(app, db):

@@ -1,6 +1,7 @@
 import {
   Background,
   Controls,
+  type FitViewOptions,
   MiniMap,
   ReactFlow,
   useReactFlow,
@@ -14,12 +15,22 @@ import { BoxShape, WireShape } from "./shapes";
 const NODE_TYPES = { box: BoxShape };
 const FIT = { maxZoom: 1.1, padding: { x: 36, y: 56 } };
 
-// A larger graph cannot be read whole, so the reader has zoomed in and must not lose their place.
-const MOST_TO_REFIT = 60;
+// A larger graph cannot be read whole.
+const MOST_TO_FIT = 60;
 
-/** After a new layout, shows all of it, or else keeps the box `anchor` where it was. */
-function KeepInView({ nodes, anchor }: { nodes: BoxNode[]; anchor?: string }): null {
-  const flow = useReactFlow();
+/** All of a small graph, or a screenful round the box `root`. */
+function firstView(nodes: BoxNode[], root: string): FitViewOptions<BoxNode> {
+  const centre = nodes.find((node) => node.id === root)?.position;
+  if (nodes.length <= MOST_TO_FIT || !centre) return FIT;
+  const isNear = ({ position: { x, y } }: BoxNode) =>
+    Math.abs(x - centre.x) < 1200 && Math.abs(y - centre.y) < 400;
+  return { ...FIT, nodes: nodes.filter(isNear) };
+}
+
+/** After a new layout of a large graph, the box `anchor` stays where it was on the screen. */
+function KeepInView(props: { nodes: BoxNode[]; root: string; anchor?: string }): null {
+  const { nodes, root, anchor } = props;
+  const flow = useReactFlow<BoxNode>();
   const previous = useRef(nodes);
   useEffect(() => {
     if (previous.current === nodes) return;
@@ -27,22 +38,30 @@ function KeepInView({ nodes, anchor }: { nodes: BoxNode[]; anchor?: string }): n
       (all) => all.find((node) => node.id === anchor)?.position,
     );
     previous.current = nodes;
-    if (nodes.length <= MOST_TO_REFIT || !before || !after) return void flow.fitView(FIT);
-    const { x, y, zoom } = flow.getViewport();
-    const shifted = { x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom };
-    void flow.setViewport({ ...shifted, zoom });
-  }, [flow, nodes, anchor]);
+    if (nodes.length > MOST_TO_FIT && before && after) {
+      const { x, y, zoom } = flow.getViewport();
+      const shifted = { x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom };
+      void flow.setViewport({ ...shifted, zoom });
+    } else {
+      void flow.fitView(firstView(nodes, root));
+    }
+  }, [flow, nodes, root, anchor]);
   return null;
 }
 
-export function Canvas({ drawing, anchor }: { drawing: Drawing; anchor?: string }): ReactNode {
+/** `root` and `anchor` are guids: of the middle, and of what was last expanded or folded. */
+export function Canvas(props: { drawing: Drawing; root: string; anchor?: string }): ReactNode {
+  const { drawing } = props;
+  const boxOf = (guid?: string) =>
+    drawing.boxes.find((box) => box.ports.some(([port]) => port === guid))?.id;
+  const root = boxOf(props.root) ?? "";
   const { nodes, lines } = useMemo(() => place(drawing), [drawing]);
   return (
     <ReactFlow
       nodes={nodes}
       nodeTypes={NODE_TYPES}
       fitView
-      fitViewOptions={FIT}
+      fitViewOptions={firstView(nodes, root)}
       minZoom={0.04}
       nodesDraggable={false}
       nodesConnectable={false}
@@ -58,8 +77,8 @@ export function Canvas({ drawing, anchor }: { drawing: Drawing; anchor?: string 
         </svg>
       </ViewportPortal>
       <Controls showInteractive={false} fitViewOptions={FIT} />
-      {nodes.length > MOST_TO_REFIT && <MiniMap pannable zoomable />}
-      <KeepInView nodes={nodes} anchor={anchor} />
+      {nodes.length > MOST_TO_FIT && <MiniMap pannable zoomable />}
+      <KeepInView nodes={nodes} root={root} anchor={boxOf(props.anchor)} />
     </ReactFlow>
   );
 }

@@ -62,7 +62,7 @@ function Picture({ graph }: { graph: Graph }): ReactNode {
   return (
     <div className="canvas" style={tint}>
       <ControlsContext value={controls}>
-        <Canvas drawing={drawing} anchor={anchor} />
+        <Canvas drawing={drawing} root={graph.root} anchor={anchor} />
       </ControlsContext>
       <div className="notices stack tight">
         {asOf && <Notice>As it was on {time(Number(asOf))}.</Notice>}

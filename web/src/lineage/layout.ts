@@ -30,8 +30,10 @@ export function place({ boxes, wires }: Drawing): Placed {
     ranksep: boxes.some((box) => box.content.kind === "table") ? 80 : 44,
     ranker: isLarge ? "tight-tree" : "network-simplex",
   });
+  // The search for fewer crossings turns the order upside down.
+  const ordered = isLarge ? wires : wires.toReversed();
   for (const { id, width, height } of boxes) graph.setNode(id, { width, height });
-  for (const { from, to } of wires) if (from[0] !== to[0]) graph.setEdge(from[0], to[0]);
+  for (const { from, to } of ordered) if (from[0] !== to[0]) graph.setEdge(from[0], to[0]);
   layout(graph, { disableOptimalOrderHeuristic: isLarge });
 
   const nodes = boxes.map(({ id, width, height, content }): BoxNode => {

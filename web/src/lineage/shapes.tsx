@@ -1,9 +1,7 @@
-// How boxes and wires look.
+// How boxes and wires look. The router's Link is too slow for hundreds, so links are plain.
 
 import type { NodeProps } from "@xyflow/react";
-import { Minus, Plus } from "lucide-react";
 import { createContext, type ReactNode, useContext } from "react";
-import { Link } from "react-router";
 import { nameOf } from "../api/model";
 import { paths } from "../ui/address";
 import { HIDDEN, TagDot, TypeIcon } from "../ui/entities";
@@ -49,7 +47,7 @@ function SideButtons({ vertex }: { vertex: Vertex }): ReactNode {
         title={label}
         onClick={() => (expands ? expand(side) : fold(side))}
       >
-        {expands ? <Plus /> : <Minus />}
+        {expands ? "+" : "−"}
         {expands && side.missing > 0 && side.missing.toLocaleString()}
       </button>
     );
@@ -60,14 +58,14 @@ function Name({ step, children }: { step: Step; children?: ReactNode }): ReactNo
   const { tag, asOf } = useControls();
   if (step.qualified_name === HIDDEN) return <span className="muted">{children ?? HIDDEN}</span>;
   return (
-    <Link
+    <a
       className="name clip nopan"
       title={step.qualified_name ?? undefined}
       aria-label={nameOf(step)}
-      to={paths.entity(step.guid, "lineage", { tag: tag || null, at: asOf })}
+      href={`#${paths.entity(step.guid, "lineage", { tag: tag || null, at: asOf })}`}
     >
       {children ?? nameOf(step)}
-    </Link>
+    </a>
   );
 }
 
@@ -130,9 +128,9 @@ function Table({ columns }: { columns: [Vertex, ...Vertex[]] }): ReactNode {
       <div className="row">
         <TypeIcon type={container_type_name ?? ""} />
         <div className="grow">
-          <Link className="name clip nopan" to={paths.entity(container_guid ?? "")}>
+          <a className="name clip nopan" href={`#${paths.entity(container_guid ?? "")}`}>
             {container_name}
-          </Link>
+          </a>
           <small className="clip">{container_qualified_name}</small>
         </div>
       </div>
