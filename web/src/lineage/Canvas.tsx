@@ -24,7 +24,7 @@ function firstView(nodes: BoxNode[], root: string): FitViewOptions<BoxNode> {
   if (nodes.length <= MOST_TO_FIT || !centre) return FIT;
   const isNear = ({ position: { x, y } }: BoxNode) =>
     Math.abs(x - centre.x) < 1200 && Math.abs(y - centre.y) < 400;
-  return { ...FIT, nodes: nodes.filter(isNear) };
+  return { ...FIT, maxZoom: 0.65, nodes: nodes.filter(isNear) };
 }
 
 /** After a new layout of a large graph, the box `anchor` stays where it was on the screen. */

@@ -85,13 +85,15 @@ export function graphOf(root: string, pieces: Piece[], folded: Set<string>): Gra
   const edges = new Map<string, [string, string]>();
   for (const direction of DIRECTIONS) {
     const known = merge(pieces, direction);
+    const name = (guid: string) => known.get(guid)?.step.qualified_name ?? "";
+    const byName = (a: string, b: string) => (name(a) < name(b) ? -1 : 1);
     const reached = new Set([root]);
     for (const guid of reached) {
       const entry = known.get(guid);
       if (!entry) continue;
       const key = sideKey(direction, guid);
       const isFolded = folded.has(key);
-      const next = isFolded ? [] : [...entry.next];
+      const next = isFolded ? [] : [...entry.next].sort(byName);
       const vertex = vertices.get(guid) ?? { step: entry.step, sides: [] };
       const [shown, missing] = [next.length, entry.total - next.length];
       vertex.sides.push({ key, guid, direction, shown, missing, goesOn: entry.goesOn, isFolded });

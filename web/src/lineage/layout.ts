@@ -27,7 +27,7 @@ export function place({ boxes, wires }: Drawing): Placed {
     rankdir: "LR",
     nodesep: 22,
     edgesep: 14,
-    ranksep: boxes.some((box) => box.content.kind === "table") ? 80 : 44,
+    ranksep: isLarge || boxes.some((box) => box.content.kind === "table") ? 80 : 44,
     ranker: isLarge ? "tight-tree" : "network-simplex",
   });
   // The search for fewer crossings turns the order upside down.
@@ -41,6 +41,8 @@ export function place({ boxes, wires }: Drawing): Placed {
     const position = { x: x - width / 2, y: y - height / 2 };
     return { id, type: "box", position, width, height, data: { content } };
   });
+  const widestLast = boxes.toSorted((a, b) => a.width - b.width);
+  const layerWidths = new Map(widestLast.map(({ id, width }) => [graph.node(id).x, width]));
   const ports = new Map(boxes.flatMap((box) => box.ports));
   const end = ([box, port]: Wire["from"], side: -1 | 1): Point => {
     const { x, y, width, height } = graph.node(box);
@@ -49,7 +51,12 @@ export function place({ boxes, wires }: Drawing): Placed {
   const lines = wires.map(({ from, to, through }) => {
     // Points alternate between gaps and layers, and only those in layers that it skips matter.
     const route: Point[] = graph.edge(from[0], to[0])?.points ?? [];
-    const bends = route.filter((_, i) => i % 2 === 0).slice(1, -1);
+    const crossings = route.filter((_, i) => i % 2 === 0).slice(1, -1);
+    // It stays level across a layer, or it would cut through the boxes there.
+    const forwards = graph.node(from[0]).x < graph.node(to[0]).x ? 1 : -1;
+    const bends = crossings.flatMap(({ x, y }) =>
+      [-forwards, forwards].map((side) => ({ x: x + (side * (layerWidths.get(x) ?? 0)) / 2, y })),
+    );
     return { points: [end(from, 1), ...bends, end(to, -1)], through };
   });
   return { nodes, lines };

@@ -4,7 +4,6 @@ import {
   BookOpen,
   Box,
   ChartColumn,
-  Cog,
   Columns3,
   Database,
   File,
@@ -15,6 +14,7 @@ import {
   Server,
   Table2,
   TableProperties,
+  Zap,
 } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
@@ -27,7 +27,7 @@ interface Look {
   hue: number;
 }
 
-const PROCESS: Look = { icon: Cog, hue: 65 };
+const PROCESS: Look = { icon: Zap, hue: 65 };
 const COLUMN: Look = { icon: Columns3, hue: 200 };
 
 // Types have no icons of their own, so these go by the ends of their names.
