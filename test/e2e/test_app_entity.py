@@ -105,6 +105,11 @@ def test_tags_and_terms_come_and_go(app, api, db):
     expect(app.dialog).to_contain_text("9007199254740993")
     expect(app.dialog).to_contain_text("Jan 2, 2030")
     page.keyboard.press("Escape")
+    app.button("Edit Hot").click()
+    app.dialog.get_by_label("sure").select_option("false")
+    app.submit("Save")
+    [copy] = stored(db, ref(db, "mailing"))["classifications"]
+    assert copy["attributes"] == values | {"sure": False}
     app.button("Remove Hot").click()
     app.submit("Remove")
     assert "classifications" not in stored(db, ref(db, "mailing"))
@@ -148,3 +153,45 @@ def test_a_reader_is_offered_only_what_a_policy_grants(app, db):
     app.open(f"/entity/{guid}")
     expect(app.button("Edit owner")).to_be_visible()
     assert [each.get_attribute("aria-label") for each in buttons.all()] == EDITS[:2]
+
+
+def test_saving_spares_what_others_changed_meanwhile(app, db):
+    guid = dataset(db, "orders")
+    db.execute("SELECT metagraph.set_labels(%s::uuid, '{old,stays}')", (guid,))
+    page = app.open(f"/entity/{guid}")
+    app.button("Edit labels").click()
+    db.execute("SELECT metagraph.add_labels(%s::uuid, '{theirs}')", (guid,))
+    app.field("Labels").fill("stays, mine")
+    page.keyboard.press("Enter")
+    expect(app.region("Labels").locator(".chip")).to_have_text(["mine", "stays", "theirs"])
+    expect(app.button("Edit labels")).to_be_focused()
+
+
+def test_a_deleted_table_keeps_its_columns_and_points_to_its_past(app, db):
+    shop(db)
+    guid = ref(db, "mailing")
+    db.execute("DROP VIEW mailing")
+    page = app.open(f"/entity/{guid}")
+    expect(app.link("target")).to_be_visible()
+    expect(app.button("Edit owner")).to_have_count(0)
+    app.link("Lineage").click()
+    expect(page.locator(".empty")).to_contain_text("set As of to a time before")
+
+
+def test_a_type_that_is_newer_than_the_page_and_has_plain_references(app, api):
+    page = app.open()
+    expect(page.get_by_text("The catalog is empty")).to_be_visible()
+    sheet = [optional("columns", "array<cell>", cardinality="LIST"), optional("first", "cell")]
+    kinds = {"cell": [], "sheet": sheet}
+    definitions = [
+        {"name": n, "superTypes": ["DataSet"], "attributeDefs": a} for n, a in kinds.items()
+    ]
+    api.post("types/typedefs", {"entityDefs": definitions})
+    cell = {"guid": api.create("cell", "A1")}
+    guid = api.create("sheet", "budget", columns=[cell], first=cell)
+    page.goto(f"{page.url.split('#')[0]}#/entity/{guid}")
+    expect(page.get_by_role("heading", name="1 column")).to_be_visible()
+    app.link("Attributes").click()
+    expect(page.locator(".facts").get_by_role("link")).to_have_text(["A1"])
+    page.get_by_role("navigation", name="Sections").get_by_text("Browse").click()
+    expect(page.locator(".pane .choice")).to_have_text(["budget"])

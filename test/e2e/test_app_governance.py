@@ -137,6 +137,42 @@ def test_editing_a_type_keeps_what_the_form_does_not_show(app, db):
     assert changed == {"description", "version", "updateTime", "updatedBy"}
 
 
+def test_no_editor_undoes_what_someone_else_did(app, api, db):
+    def describe(text):
+        api.put("types/typedefs", {"classificationDefs": [{"name": "PII", "description": text}]})
+
+    shop(db)
+    page = app.open("/tags")
+    expect(app.button("Edit")).to_be_visible()
+    describe("Before the editor opened")
+    app.button("Edit").click()
+    expect(page.locator("textarea")).to_have_value("Before the editor opened")
+    describe("While it was open")
+    app.button("Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("Someone has changed PII")
+    app.button("JSON").click()
+    app.field("Definition").fill('{"name": "Other"}')
+    app.button("Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("PII cannot be renamed")
+    assert api.get("types/typedef/name/PII")["description"] == "While it was open"
+
+    app.open(f"/term/{value(db, 'SELECT guid FROM metagraph.terms')}")
+    app.button("Edit").click()
+    db.execute("""
+        SELECT metagraph.define_category('Sales', 'People');
+        SELECT metagraph.define_term('Sales', 'Email', 'Theirs', categories => '{People}')""")
+    app.submit("Save", Abbreviation="EM")
+    term = db.execute("SELECT description, abbreviation, categories FROM metagraph.terms")
+    assert term.fetchall() == [("Theirs", "EM", ["People"])]
+
+
+def test_a_policy_with_a_misspelt_condition_is_refused(api):
+    policy = {"name": "p", "effect": "grant", "privileges": ["entity-delete"], "role": ["loader"]}
+    refusal = api.send("POST", "/api/metagraph/policies", policy)
+    assert (refusal.status_code, '"role"' in refusal.json()["errorMessage"]) == (400, True)
+    assert api.get("/api/metagraph/policies") == []
+
+
 def test_a_tag_is_defined_and_lists_its_holders(app, db):
     page = app.open("/tags")
     expect(page.get_by_text("No tags yet")).to_be_visible()

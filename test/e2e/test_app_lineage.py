@@ -60,6 +60,18 @@ def test_it_pans_and_zooms(app, db):
     )
 
 
+def test_a_narrow_window_shows_the_root_and_follows_the_keyboard(app, db):
+    guids = chain(db, *"abcdefgh")
+    app.page.set_viewport_size({"width": 600, "height": 800})
+    page = app.open(f"/entity/{guids['a']}/lineage?depth=10")
+    expect(app.link("a")).to_be_in_viewport()
+    expect(app.link("h")).not_to_be_in_viewport()
+    app.link("job g").focus()
+    page.keyboard.press("Tab")
+    expect(app.link("h")).to_be_focused()
+    expect(app.link("h")).to_be_in_viewport()
+
+
 def test_a_hub_of_500_nodes_starts_folded_and_opens_whole(app, db):
     hub = dataset(db, "hub")
     for number in range(250):
@@ -67,7 +79,7 @@ def test_a_hub_of_500_nodes_starts_folded_and_opens_whole(app, db):
     page = app.open(f"/entity/{hub}/lineage")
     expect_boxes(app, ["hub", *(f"report {number:03}" for number in range(8))])
     expect(page.get_by_role("status")).to_contain_text("cut off at 1 entity")
-    app.button("242 more").click()
+    app.button("242 more").press("Enter")
     expect(page.locator(".react-flow__node")).to_have_count(501)
     expect(page.locator(".wire")).to_have_count(500)
     expect(page.get_by_role("status")).to_have_count(0)
@@ -168,3 +180,7 @@ def test_what_a_policy_hides_has_no_name_tags_or_table(app, api, db):
     page = app.open(f"/entity/{email}/lineage")
     expect(page.locator(".box", has_text="(hidden)").get_by_role("link")).to_have_count(0)
     expect(page.locator(".column")).to_have_text(["email", "target"])
+
+    db.execute("SELECT metagraph.tag(%s::uuid, 'Secret', propagate => false)", (email,))
+    app.open(f"/entity/{ref(db, 'mailing', 'target')}?why=PII")
+    expect(app.dialog).to_contain_text("It was put on (hidden)")

@@ -38,6 +38,24 @@ def test_results_come_as_one_types_and_facets_narrow_them(app):
     expect(app.hits).to_have_text(["email"])
 
 
+def test_filters_work_with_a_text_and_go_with_their_type(app):
+    page = app.open("/?q=email")
+    expect(app.region("In the glossary").get_by_role("link")).to_have_text(["Email"])
+    app.button("Filter").click()
+    app.dialog.get_by_label("Attribute").select_option("name")
+    app.submit("Add", Value="email")
+    expect(app.hits).to_have_text(["email"])
+
+    facet(app, "Type", "pg_column").click()
+    app.button("Filter").click()
+    app.dialog.get_by_label("Attribute").select_option("data_type")
+    app.submit("Add", Value="date")
+    expect(page.get_by_text("Nothing matches", exact=True)).to_be_visible()
+    facet(app, "Type", "pg_column").click()
+    expect(app.hits).to_have_text(["email"])
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_a_typo_gets_near_matches(app):
     page = app.open("/?q=custmer")
     expect(page.get_by_text("one letter off")).to_be_visible()
@@ -64,7 +82,7 @@ def test_filters_pages_and_deleted_entities(app, db):
 def test_the_dsl_shows_entities_values_and_mistakes(app):
     page = app.open()
     app.link("DSL").click()
-    rows = page.get_by_role("table", name="Results").locator("tbody tr")
+    rows = page.get_by_role("table").locator("tbody tr")
     for query, expected in [
         ("pg_column isa PII orderby name", ["address", "email", "target"]),
         ("pg_view select count() as views", ["2"]),
@@ -72,6 +90,10 @@ def test_the_dsl_shows_entities_values_and_mistakes(app):
         app.field("Query").fill(query)
         page.keyboard.press("Enter")
         expect(rows.locator("td:first-child")).to_have_text(expected)
+    app.field("Query").fill("pg_view select qualifiedName, owner, name limit 1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("columnheader")).to_have_text(["qualifiedName", "owner", "name"])
+    expect(page.get_by_role("status")).to_contain_text("There are more")
     app.field("Query").fill("pg_veiw")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text('Did you mean "pg_view"?')

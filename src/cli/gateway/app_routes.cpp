@@ -78,6 +78,16 @@ constexpr const char* kNewPolicy = R"((
     name text, effect text, privileges text[], roles text[], except_roles text[], types text[],
     names text[], tags text[], subjects text[], description text)))";
 
+// A condition that was misspelt and dropped would make the policy hold for everyone.
+Sql new_policy() {
+  const std::vector<std::string> members{"name",         "effect",     "privileges", "roles",
+                                         "except_roles", "types",      "names",      "tags",
+                                         "subjects",     "description"};
+  std::vector<Sql> arguments;
+  for (const std::string& member : members) arguments.emplace_back(member.c_str());
+  return {kNewPolicy, {call("create_policy", arguments), body_object_with(members)}};
+}
+
 void add_finding_routes(Area& app) {
   app.add("GET", "/search", "The best matches of a text, or else near ones",
           rows(call("search", {search_text("query"), query_text("typeName"),
@@ -86,9 +96,6 @@ void add_finding_routes(Area& app) {
   app.add("POST", "/facets", "Count the matches of a search by type, tag and term",
           Sql(kFacets, {call("quick_search", {everything}), call("get_header", {"used.guid"})}))
       .reading();
-  app.add("GET", "/dsl", "The rows of a DSL query",
-          rows(Sql("$ LIMIT greatest($, 0)",
-                   {call("dsl", {search_text("query")}), query_integer("limit", 1000)})));
 }
 
 void add_page_routes(Area& app) {
@@ -137,10 +144,7 @@ void add_administration_routes(Area& app) {
       .without_content();
 
   app.add("GET", "/policies", "The policies", rows(call("list_policies")));
-  app.add("POST", "/policies", "Create a policy",
-          Sql(kNewPolicy, {call("create_policy", {"name, effect, privileges, roles, except_roles, "
-                                                  "types, names, tags, subjects, description"}),
-                           body_object()}));
+  app.add("POST", "/policies", "Create a policy", new_policy());
   app.add("DELETE", "/policies", "Drop a policy", call("drop_policy", {query_text("name")}))
       .without_content();
 }

@@ -1,7 +1,9 @@
 #include "metagraph/cli/gateway/inputs.h"
 
+#include <algorithm>
 #include <charconv>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "metagraph/base/guid.h"
 #include "metagraph/base/text.h"
@@ -206,6 +208,22 @@ Sql unique_attribute_groups() {
 }
 
 Sql body_object() { return body("{", "a JSON object", R"({"type": "object"})"); }
+
+Sql body_object_with(const std::vector<std::string>& known) {
+  const Sql whole = body_object();
+  const auto read = [=](const Request& request) {
+    Text text = whole.arguments(request).at(0);
+    const auto object = nlohmann::json::parse(text.value(), nullptr, /*allow_exceptions=*/false);
+    if (!object.is_object()) throw Refusal::unreadable("the body is not a JSON object");
+    for (const auto& member : object.items()) {
+      if (std::ranges::count(known, member.key()) > 0) continue;
+      throw Refusal(Code::BadRequest,
+                    cat("the body has the unknown member ", in_quotes(member.key())));
+    }
+    return text;
+  };
+  return Sql::input("jsonb", read, whole.parameters());
+}
 
 Sql body_array() { return body("[", "a JSON array", R"({"type": "array", "items": {}})"); }
 

@@ -1,17 +1,17 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { Header, SearchResult } from "./model";
+import type { Entity, Header, SearchResult } from "./model";
 import { useRead } from "./queries";
 
 /** Reads all the columns that `attribute` of a table leads to. */
-export function useColumns(guid: string, attribute?: string): UseQueryResult<SearchResult> {
+export function useColumns(table: Entity, attribute?: string): UseQueryResult<SearchResult> {
   return useRead("atlas/v2/search/relationship", {
     enabled: attribute !== undefined,
     query: {
-      guid,
+      guid: table.guid,
       relation: attribute,
       attributes: ["type", "data_type", "dataType", "comment", "position", "isPrimaryKey"],
       disableDefaultSorting: true,
-      excludeDeletedEntities: true,
+      excludeDeletedEntities: table.status === "ACTIVE",
     },
   });
 }

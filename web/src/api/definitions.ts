@@ -1,9 +1,9 @@
 // The tenant's types, and what follows from them for showing an entity.
 
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { createContext, useContext } from "react";
+import { createContext, useContext, useEffect } from "react";
 import { request } from "./client";
-import { DEFINITIONS } from "./queries";
+import { DEFINITIONS, queries } from "./queries";
 
 export const LISTS = {
   ENTITY: "entityDefs",
@@ -39,6 +39,7 @@ export interface Definition {
   category: Category;
   description?: string;
   serviceType?: string;
+  version?: number;
   createTime?: number;
   superTypes?: string[];
   subTypes?: string[];
@@ -102,26 +103,40 @@ export class Types {
 
   /** The attributes that lead down from it, of the nearest type that has any, the main one first. */
   contents(name: string): string[] {
+    const columns = this.columns(name);
     for (const type of this.ancestry(name)) {
       const names = this.containments
         .filter(([outer]) => outer.type === type.name && outer.cardinality !== "SINGLE")
         .filter(([, inner]) => !this.isA(inner.type, "Process") && !this.isA(inner.type, "ddl"))
         .map(([outer]) => outer.name);
-      const columns = this.columns(name);
       if (names.length > 0) return names.sort((a, b) => +(b === columns) - +(a === columns));
     }
-    return [];
+    return columns ? [columns] : [];
   }
 
   /** The attribute that has its columns, if it is like a table. */
   columns(name: string): string | undefined {
     const options = this.ancestry(name).map((type) => type.options?.schemaElementsAttribute);
-    const ends = this.get(name)?.relationshipAttributeDefs?.map((end) => end.name) ?? [];
-    return [...options, "columns", "fields"].find((each) => each && ends.includes(each));
+    const wanted = [...options, "columns", "fields"];
+    return wanted.find((each) => this.targetOf(name, each) !== undefined);
+  }
+
+  /** The entity type of which the attribute holds many, by a relationship or without one. */
+  private targetOf(name: string, attribute?: string): string | undefined {
+    const all = [...(this.get(name)?.relationshipAttributeDefs ?? []), ...this.attributes(name)];
+    const target = all
+      .find((each) => each.name === attribute)
+      ?.typeName.match(/^array<(.+)>$/)?.[1];
+    return this.get(target ?? "")?.category === "ENTITY" ? target : undefined;
   }
 
   isContained(name: string): boolean {
-    return this.containments.some(([, inner]) => this.isA(name, inner.type));
+    const columnTypes = this.of("ENTITY").flatMap((type) => {
+      const isOwn = type.attributeDefs?.some((each) => each.name === "columns");
+      return (isOwn && this.targetOf(type.name, "columns")) || [];
+    });
+    const inner = [...this.containments.map(([, end]) => end.type), ...columnTypes];
+    return this.ancestry(name).some((type) => inner.includes(type.name));
   }
 }
 
@@ -140,4 +155,17 @@ export const TypesContext = createContext(NO_TYPES);
 
 export function useTypes(): Types {
   return useContext(TypesContext);
+}
+
+/** Reads the definitions again if they lack a type, which may be newer than the page. */
+export function useKnownType(name: string | undefined): void {
+  const types = useTypes();
+  const unknown = name && !types.get(name) ? name : undefined;
+  useEffect(() => {
+    if (unknown) void queries.invalidateQueries({ queryKey: [DEFINITIONS] });
+  }, [unknown]);
+}
+
+export function pathOfType(name: string): string {
+  return `atlas/v2/types/typedef/name/${encodeURIComponent(name)}`;
 }

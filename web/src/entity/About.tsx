@@ -7,15 +7,11 @@ import { useTypes } from "../api/definitions";
 import { type Entity, textOf } from "../api/model";
 import { usePrivileges } from "../api/session";
 import { time } from "../ui/format";
-import { Form, IconButton, listed } from "../ui/forms";
+import { Form, IconButton, InPlace, listed } from "../ui/forms";
 import { None, Section } from "../ui/Section";
 import { BusinessMetadata } from "./BusinessMetadata";
 import { Tags } from "./Tags";
 import { Terms } from "./Terms";
-
-function focus(field: HTMLElement | null): void {
-  field?.focus();
-}
 
 function Editable(props: {
   title: string;
@@ -23,12 +19,11 @@ function Editable(props: {
   hint?: string;
   isLong?: boolean;
   mayEdit: boolean;
-  write: (text: string) => Promise<unknown>;
+  write: (text: string, before: string) => Promise<unknown>;
   children: ReactNode;
 }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const field = {
-    ref: focus,
     name: "text",
     "aria-label": props.title,
     defaultValue: props.text,
@@ -43,18 +38,29 @@ function Editable(props: {
       }
     >
       {isEditing ? (
-        <Form
-          action="Save"
-          write={(fields) => props.write(fields("text").trim())}
-          close={() => setEditing(false)}
-        >
-          {props.isLong ? <textarea {...field} /> : <input {...field} />}
-        </Form>
+        <InPlace>
+          <Form
+            action="Save"
+            write={async (fields) =>
+              fields.isChanged("text") && props.write(fields("text").trim(), fields.before("text"))
+            }
+            close={() => setEditing(false)}
+          >
+            {props.isLong ? <textarea {...field} /> : <input {...field} />}
+          </Form>
+        </InPlace>
       ) : (
         props.children
       )}
     </Section>
   );
+}
+
+async function changeLabels(path: string, before: string[], after: string[]): Promise<void> {
+  const added = after.filter((label) => !before.includes(label));
+  const removed = before.filter((label) => !after.includes(label));
+  if (added.length > 0) await request("PUT", path, { body: added });
+  if (removed.length > 0) await request("DELETE", path, { body: removed });
 }
 
 export function About({ entity }: { entity: Entity }): ReactNode {
@@ -91,7 +97,7 @@ export function About({ entity }: { entity: Entity }): ReactNode {
         text={labels.join(", ")}
         hint="Words, with commas between"
         mayEdit={may("entity-add-label") || may("entity-remove-label")}
-        write={(text) => request("POST", `${path}/labels`, { body: listed(text) })}
+        write={(text, before) => changeLabels(`${path}/labels`, listed(before), listed(text))}
       >
         <div className="row wrap">
           {labels.map((label) => (

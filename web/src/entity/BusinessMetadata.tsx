@@ -16,7 +16,7 @@ export function BusinessMetadata(props: { entity: Entity; mayEdit: boolean }): R
     const values = businessAttributes?.[name] ?? {};
     // Setting null would give a number its default, so emptied fields are removed.
     const write = async (fields: Fields) => {
-      const changed = Object.entries(changedValues(attributes, fields, values));
+      const changed = Object.entries(changedValues(attributes, fields));
       for (const method of ["POST", "DELETE"]) {
         const part = changed.filter(([, value]) => (value === null) === (method === "DELETE"));
         if (part.length === 0) continue;

@@ -51,7 +51,7 @@ function Cells({ table, column }: { table: string; column: Header }): ReactNode 
 export function Columns({ entity, attribute }: { entity: Entity; attribute: string }): ReactNode {
   const [address, change] = useParameters();
   const wanted = address.get("find") ?? "";
-  const read = useColumns(entity.guid, attribute);
+  const read = useColumns(entity, attribute);
   const all = useMemo(() => inOrder(read.data), [read.data]);
   const shown = all.filter(
     (each) => !wanted || searchableText(each).includes(wanted.toLowerCase()),

@@ -2,7 +2,7 @@ import { ChevronRight, FileQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
 import { ApiError, queryString } from "../api/client";
-import { useTypes } from "../api/definitions";
+import { useKnownType, useTypes } from "../api/definitions";
 import { type Entity, type EntityRow, nameOf, textOf } from "../api/model";
 import { useRead } from "../api/queries";
 import { Lineage } from "../lineage/Lineage";
@@ -38,6 +38,7 @@ function Page({ entity, tab }: { entity: Entity; tab?: string }): ReactNode {
   const { guid, typeName, attributes } = entity;
   const name = textOf(attributes.name) || textOf(attributes.qualifiedName) || guid;
   useTitle(name);
+  useKnownType(typeName);
   const columns = types.columns(typeName);
   const tabs: Record<string, ReactNode> = {
     ...(columns && { columns: <Columns entity={entity} attribute={columns} /> }),

@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { History as HistoryIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useTypes } from "../api/definitions";
 import type { Classification, Entity, Values } from "../api/model";
 import { useRead } from "../api/queries";
 import { TagChip } from "../ui/entities";
@@ -14,6 +15,7 @@ interface Event {
   actor: string;
   actor_label: string | null;
   action: string;
+  type_name: string;
   tag: string | null;
   old_values: Values | null;
   new_values: Values | null;
@@ -24,6 +26,9 @@ const HEADLINES: Record<string, string> = {
   ENTITY_CREATE: "Created",
   ENTITY_UPDATE: "Changed",
   ENTITY_DELETE: "Deleted",
+  ENTITY_IMPORT_CREATE: "Imported",
+  ENTITY_IMPORT_UPDATE: "Changed by an import",
+  ENTITY_IMPORT_DELETE: "Deleted by an import",
   LABEL_ADD: "Labelled",
   LABEL_DELETE: "Labels removed",
   BUSINESS_ATTRIBUTE_UPDATE: "Business metadata changed",
@@ -59,7 +64,8 @@ function fieldsIn(side: Values | null): Map<string, unknown> {
   );
 }
 
-function Difference({ before, after }: { before: unknown; after: unknown }): ReactNode {
+function Difference(props: { before: unknown; after: unknown; type?: string }): ReactNode {
+  const { before, after, type } = props;
   const areTexts = typeof before === "string" && typeof after === "string";
   const parts = areTexts && diffWordsWithSpace(before, after, { maxEditLength: 200 });
   if (parts) {
@@ -74,14 +80,14 @@ function Difference({ before, after }: { before: unknown; after: unknown }): Rea
   }
   return (
     <div className="row wrap top">
-      {!isUnset(before) && (
+      {!isUnset(before, type) && (
         <del>
-          <Value value={before} />
+          <Value value={before} type={type} />
         </del>
       )}
-      {!isUnset(after) && (
+      {!isUnset(after, type) && (
         <ins>
-          <Value value={after} />
+          <Value value={after} type={type} />
         </ins>
       )}
     </div>
@@ -89,9 +95,13 @@ function Difference({ before, after }: { before: unknown; after: unknown }): Rea
 }
 
 function Entry({ event }: { event: Event }): ReactNode {
+  const declared = useTypes().attributes(event.type_name);
+  const typeOf = (name: string) => declared.find((each) => each.name === name)?.typeName;
   const [before, after] = [fieldsIn(event.old_values), fieldsIn(event.new_values)];
   const texts = (name: string) =>
-    [before.get(name), after.get(name)].map((each) => (isUnset(each) ? "" : JSON.stringify(each)));
+    [before.get(name), after.get(name)].map((each) =>
+      isUnset(each, typeOf(name)) ? "" : JSON.stringify(each),
+    );
   const names = [...new Set([...before.keys(), ...after.keys()])].filter(
     (name) => new Set(texts(name)).size > 1,
   );
@@ -112,7 +122,7 @@ function Entry({ event }: { event: Event }): ReactNode {
             <div key={name}>
               <dt>{name}</dt>
               <dd>
-                <Difference before={before.get(name)} after={after.get(name)} />
+                <Difference before={before.get(name)} after={after.get(name)} type={typeOf(name)} />
               </dd>
             </div>
           ))}

@@ -1,14 +1,14 @@
-import { CircleHelp, Plus, X } from "lucide-react";
+import { CircleHelp, Pencil, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { request } from "../api/client";
 import { useTypes } from "../api/definitions";
-import type { Entity } from "../api/model";
+import type { Classification, Entity } from "../api/model";
 import { useRead } from "../api/queries";
 import { paths, useParameters } from "../ui/address";
 import { AttributeFields, changedValues } from "../ui/attributes";
 import { HIDDEN, TagChip } from "../ui/entities";
-import { Action, Dialog, Field } from "../ui/forms";
+import { Action, Dialog, Field, type Fields } from "../ui/forms";
 import { None, Section } from "../ui/Section";
 import { Await } from "../ui/states";
 import { Facts } from "../ui/Value";
@@ -23,7 +23,7 @@ interface Reason {
 }
 
 function Route({ reason }: { reason: Reason }): ReactNode {
-  const source = reason.source_qualified_name ?? reason.source_guid;
+  const source = reason.source_qualified_name ?? reason.route?.[0] ?? "an unknown entity";
   if (reason.is_direct) return <p>It was put on this entity itself.</p>;
   if (!reason.route) {
     return (
@@ -88,7 +88,15 @@ function Why({ entity, tag, close }: { entity: Entity; tag: string; close: () =>
   );
 }
 
-function AddTag({ entity, own }: { entity: Entity; own: Set<string> }): ReactNode {
+function Propagates({ isOn }: { isOn: boolean }): ReactNode {
+  return (
+    <label className="row">
+      <input type="checkbox" name="propagate" defaultChecked={isOn} /> Let it follow the lineage
+    </label>
+  );
+}
+
+function AddTag({ entity, own }: { entity: Entity; own: Map<string, unknown> }): ReactNode {
   const types = useTypes();
   const [chosen, choose] = useState("");
   const offered = types.of("CLASSIFICATION").filter((tag) => !own.has(tag.name));
@@ -125,9 +133,29 @@ function AddTag({ entity, own }: { entity: Entity; own: Set<string> }): ReactNod
         </select>
       </Field>
       <AttributeFields key={name} attributes={attributes} />
-      <label className="row">
-        <input type="checkbox" name="propagate" defaultChecked /> Let it follow the lineage
-      </label>
+      <Propagates isOn />
+    </Action>
+  );
+}
+
+function EditTag({ guid, tag }: { guid: string; tag: Classification }): ReactNode {
+  const attributes = useTypes().attributes(tag.typeName);
+  const path = `atlas/v2/entity/guid/${guid}/classification`;
+  const write = async (fields: Fields) => {
+    const stored = await request<Classification>(
+      "GET",
+      `${path}/${encodeURIComponent(tag.typeName)}`,
+    );
+    const values = { ...stored.attributes, ...changedValues(attributes, fields) };
+    const propagate = fields.isChanged("propagate")
+      ? fields("propagate") === "on"
+      : stored.propagate;
+    await request("PUT", `${path}s`, { body: [{ ...stored, attributes: values, propagate }] });
+  };
+  return (
+    <Action icon={Pencil} title={`Edit ${tag.typeName}`} action="Save" write={write}>
+      <AttributeFields attributes={attributes} values={tag.attributes} />
+      <Propagates isOn={tag.propagate} />
     </Action>
   );
 }
@@ -137,7 +165,9 @@ export function Tags(props: { entity: Entity; may: (privilege: string) => boolea
   const [address, change] = useParameters();
   const explained = address.get("why");
   const tags = entity.classifications ?? [];
-  const own = new Set(tags.filter((tag) => tag.entityGuid === entity.guid).map((t) => t.typeName));
+  const own = new Map(
+    tags.filter((tag) => tag.entityGuid === entity.guid).map((tag) => [tag.typeName, tag]),
+  );
   const path = `atlas/v2/entity/guid/${entity.guid}/classification`;
   return (
     <Section
@@ -148,6 +178,9 @@ export function Tags(props: { entity: Entity; may: (privilege: string) => boolea
         <div key={name} className="row reveals">
           <TagChip name={name} />
           <small className="grow">{!own.has(name) && "inherited"}</small>
+          {own.has(name) && may("entity-update-classification") && (
+            <EditTag guid={entity.guid} tag={own.get(name) as Classification} />
+          )}
           {own.has(name) && may("entity-remove-classification") && (
             <Action
               icon={X}

@@ -5,7 +5,7 @@ import type { Header } from "../api/model";
 import { useRead, useWrite } from "../api/queries";
 import { EntityFinder } from "../ui/EntityFinder";
 import { TermChip } from "../ui/entities";
-import { Action, IconButton } from "../ui/forms";
+import { Action, IconButton, InPlace } from "../ui/forms";
 import { None, Section } from "../ui/Section";
 import { Problem } from "../ui/states";
 
@@ -32,12 +32,14 @@ export function Terms({
   return (
     <Section title="Terms" action={add}>
       {isAdding && (
-        <EntityFinder
-          label="Find a term"
-          typeName="AtlasGlossaryTerm"
-          isFocused
-          pick={(term) => assign.mutate(term.guid, { onSuccess: () => setAdding(false) })}
-        />
+        <InPlace>
+          <EntityFinder
+            label="Find a term"
+            typeName="AtlasGlossaryTerm"
+            cancel={() => setAdding(false)}
+            pick={(term) => assign.mutate(term.guid, { onSuccess: () => setAdding(false) })}
+          />
+        </InPlace>
       )}
       <Problem error={header.error ?? (isAdding ? assign.error : null)} />
       {terms?.map(({ termGuid, displayText, relationGuid }) => (

@@ -9,6 +9,7 @@ import { count } from "../ui/format";
 import { Action } from "../ui/forms";
 import { Section } from "../ui/Section";
 import { Await, Empty } from "../ui/states";
+import { isUnset } from "../ui/Value";
 import { DescribedFields, describedIn, TermFields, termIn } from "./fields";
 import { type Described, GLOSSARY, type Glossary } from "./model";
 
@@ -141,7 +142,10 @@ function Buttons(props: { glossary: Glossary; category: string | null; shown: De
         icon={Pencil}
         title={`Edit ${shown.name}`}
         action="Save"
-        write={(fields) => request("PUT", `${path}/partial`, { body: describedIn(fields) })}
+        write={async (fields) => {
+          const body = describedIn(fields);
+          if (!isUnset(body)) await request("PUT", `${path}/partial`, { body });
+        }}
       >
         <DescribedFields of={shown} />
       </Action>

@@ -9,7 +9,7 @@ import { paths, useTitle } from "../ui/address";
 import { EntityFinder } from "../ui/EntityFinder";
 import { TagChip, TermChip, TypeIcon } from "../ui/entities";
 import { count } from "../ui/format";
-import { Action, IconButton } from "../ui/forms";
+import { Action, IconButton, InPlace } from "../ui/forms";
 import { Hits, usePage } from "../ui/Hits";
 import { None, Section } from "../ui/Section";
 import { Await, Empty, Problem } from "../ui/states";
@@ -44,7 +44,7 @@ function Relations({ term, mayWrite }: { term: Term; mayWrite: boolean }): React
   return (
     <Section title="Related terms" action={add}>
       {adding && (
-        <>
+        <InPlace>
           <select
             aria-label="Relation"
             value={adding}
@@ -65,8 +65,9 @@ function Relations({ term, mayWrite }: { term: Term; mayWrite: boolean }): React
                 { onSuccess: () => setAdding(null) },
               )
             }
+            cancel={() => setAdding(null)}
           />
-        </>
+        </InPlace>
       )}
       <Problem error={relate.error} />
       {links.map(({ relation, termGuid, displayText = "" }) => (
@@ -196,6 +197,7 @@ function Page({ term }: { term: Term }): ReactNode {
               {tags.map((name) => (
                 <TagChip key={name} name={name} />
               ))}
+              {tags.length === 0 && <None>No tags.</None>}
             </div>
             <Link to={paths.entity(term.guid, "history")}>Its tags and history</Link>
           </Section>

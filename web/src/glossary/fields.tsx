@@ -21,9 +21,12 @@ export function DescribedFields({ of }: { of?: Described }): ReactNode {
   );
 }
 
+/** The texts that were changed. */
 export function describedIn(fields: Fields): Values {
-  const names = ["name", "shortDescription", "longDescription"];
-  return Object.fromEntries(names.map((name) => [name, fields(name).trim()]));
+  const names = ["name", "shortDescription", "longDescription", "abbreviation"];
+  return Object.fromEntries(
+    names.filter(fields.isChanged).map((name) => [name, fields(name).trim()]),
+  );
 }
 
 export function TermFields(props: {
@@ -56,17 +59,12 @@ export function TermFields(props: {
   );
 }
 
-/** A category that the term is in already keeps what is known of that link. */
-export function termIn(fields: Fields, categories: CategoryHeader[], term?: Term): Values {
-  const link = (categoryGuid: string) =>
-    term?.categories?.find((each) => each.categoryGuid === categoryGuid) ?? { categoryGuid };
-  return {
-    ...term,
-    ...describedIn(fields),
-    abbreviation: fields("abbreviation").trim(),
-    categories: categories
-      .map((each) => each.categoryGuid)
-      .filter(fields)
-      .map(link),
-  };
+/** The stored term with what the form changed, or else a new one. */
+export function termIn(fields: Fields, offered: CategoryHeader[], stored?: Term): Values {
+  const changed = offered
+    .map((each) => each.categoryGuid)
+    .filter((guid) => !stored || fields.isChanged(guid));
+  const kept = stored?.categories?.filter((each) => !changed.includes(each.categoryGuid)) ?? [];
+  const added = changed.filter(fields).map((categoryGuid) => ({ categoryGuid }));
+  return { ...stored, ...describedIn(fields), categories: [...kept, ...added] };
 }

@@ -17,7 +17,8 @@ import { usePieces } from "./pieces";
 import { ControlsContext } from "./shapes";
 import { DEFAULT_DEPTH, Toolbar } from "./Toolbar";
 
-function Picture({ graph }: { graph: Graph }): ReactNode {
+function Picture(props: { graph: Graph; asOf: string | null; isStale: boolean }): ReactNode {
+  const { graph, asOf } = props;
   const [address, change] = useParameters();
   const [anchor, setAnchor] = useState<string>();
   const types = useTypes();
@@ -30,7 +31,6 @@ function Picture({ graph }: { graph: Graph }): ReactNode {
   const [expanded, folded] = [address.getAll("expand"), address.getAll("fold")];
   const tag = address.get("tag") ?? "";
   const tint = useTagTint(tag);
-  const asOf = address.get("at");
   const toggle = (side: Side, changes: { expand?: string[]; fold?: string[] }) => {
     setAnchor(side.guid);
     change(changes, { replace: true });
@@ -60,7 +60,7 @@ function Picture({ graph }: { graph: Graph }): ReactNode {
   }
   const cuts = [...graph.vertices.values()].filter(({ sides }) => sides.some(isCutOff)).length;
   return (
-    <div className="canvas" style={tint}>
+    <div className="canvas" style={tint} aria-busy={props.isStale}>
       <ControlsContext value={controls}>
         <Canvas drawing={drawing} root={graph.root} anchor={anchor} />
       </ControlsContext>
@@ -99,10 +99,18 @@ export function Lineage({ entity }: { entity: Entity }): ReactNode {
       <Toolbar entity={entity} tags={[...tags].sort()} />
       {isTooEarly ? (
         <Empty icon={CalendarX} title="It was not in the catalog then" />
+      ) : entity.status === "DELETED" && !asOf ? (
+        <Empty icon={CalendarX} title="What is deleted has no lineage">
+          <p>To see what it had, set As of to a time before {time(entity.updateTime)}.</p>
+        </Empty>
       ) : address.has("impact") ? (
         <Impact guid={root} asOf={asOf} />
       ) : (
-        <Await read={read}>{() => graph && <Picture graph={graph} />}</Await>
+        <Await read={read}>
+          {(shown) =>
+            graph && <Picture graph={graph} asOf={shown.asOf} isStale={read.isPlaceholderData} />
+          }
+        </Await>
       )}
     </>
   );

@@ -34,7 +34,7 @@ function Choice(props: {
 /** `tags` are those that the graph has. */
 export function Toolbar({ entity, tags }: { entity: Entity; tags: string[] }): ReactNode {
   const [address, change] = useParameters();
-  const columns = inOrder(useColumns(entity.guid, useTypes().columns(entity.typeName)).data);
+  const columns = inOrder(useColumns(entity, useTypes().columns(entity.typeName)).data);
   const isList = address.has("impact");
   const at = address.get("at");
   const same = (text: string): [string, string] => [text, text];

@@ -49,11 +49,11 @@ function readPieces({ root, depth, asOf, expanded }: Extent): Promise<Piece[]> {
   return Promise.all([...around, ...further]);
 }
 
-/** Until the new pieces have come, it has the last ones, and their root. */
-export function usePieces(extent: Extent): UseQueryResult<{ root: string; pieces: Piece[] }> {
+/** Until the new pieces have come, it has the last ones, and the extent that they are of. */
+export function usePieces(extent: Extent): UseQueryResult<Extent & { pieces: Piece[] }> {
   return useQuery({
     queryKey: ["lineage", extent],
-    queryFn: async () => ({ root: extent.root, pieces: await readPieces(extent) }),
+    queryFn: async () => ({ ...extent, pieces: await readPieces(extent) }),
     placeholderData: keepPreviousData,
   });
 }

@@ -98,12 +98,15 @@ function Dataset({ vertex }: { vertex: Vertex }): ReactNode {
 }
 
 function Process({ vertex }: { vertex: Vertex }): ReactNode {
+  // A view's query is named after the view, which stands beside it.
+  const { qualified_name, container_qualified_name: container } = vertex.step;
+  const isUnnamed = container && qualified_name?.startsWith(container);
   return (
     <div className={useClasses(vertex, "process")}>
       <Name step={vertex.step}>
         <TypeIcon type={vertex.step.type_name} />
       </Name>
-      <small className="caption">{nameOf(vertex.step)}</small>
+      <small className="caption clip">{isUnnamed ? "query" : nameOf(vertex.step)}</small>
       <SideButtons vertex={vertex} />
     </div>
   );

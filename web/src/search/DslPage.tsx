@@ -2,13 +2,14 @@ import { Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { queryString } from "../api/client";
-import type { EntityRow, Values } from "../api/model";
+import { type Header, rowOf } from "../api/model";
 import { useRead } from "../api/queries";
 import { useParameters, useTitle } from "../ui/address";
-import { EntityLink } from "../ui/entities";
+import { EntityLink, Marks } from "../ui/entities";
 import { count } from "../ui/format";
 import { fieldsOf } from "../ui/forms";
 import { Await, Empty, Notice } from "../ui/states";
+import { Table } from "../ui/Table";
 import { Value } from "../ui/Value";
 import { Modes } from "./Modes";
 import { SavedSearches, SaveSearch } from "./saved";
@@ -21,51 +22,37 @@ const EXAMPLES = [
   "Asset groupby(owner) select owner, count() as entities orderby entities desc",
 ];
 
-type Row = (EntityRow | { guid: null }) & { selected: Values | null; has_more: boolean };
+interface Answer {
+  entities?: Header[];
+  attributes?: { name: string[]; values: unknown[][] };
+  hasMore: boolean;
+}
 
-function Rows({ rows }: { rows: Row[] }): ReactNode {
-  const [first] = rows;
-  if (!first) return <Empty icon={SearchX} title="Nothing matches" />;
-  const labels = Object.keys(first.selected ?? {});
+function Rows({ answer: { entities, attributes, hasMore } }: { answer: Answer }): ReactNode {
+  const rows =
+    attributes?.values.map((row) => row.map((value, i) => <Value key={i} value={value} />)) ??
+    entities?.map((header) => [
+      <EntityLink key="name" entity={rowOf(header)} />,
+      <code key="qualified" className="muted">
+        {rowOf(header).qualified_name}
+      </code>,
+      <div key="marks" className="row wrap">
+        {header.status === "DELETED" && <span className="badge danger">Deleted</span>}
+        <Marks header={header} />
+      </div>,
+    ]);
+  if (!rows?.length) return <Empty icon={SearchX} title="Nothing matches" />;
   const shown = rows.slice(0, MOST_ROWS);
   return (
     <>
-      <h2>{count(shown.length, "row")}</h2>
-      {(rows.length > MOST_ROWS || first.has_more) && (
+      {(hasMore || shown.length < rows.length) && (
         <Notice>There are more. Narrow the query, or page with limit and offset.</Notice>
       )}
-      <div className="card wide">
-        <table aria-label="Results">
-          <thead>
-            <tr>
-              {[...(first.guid ? ["Entity", "Qualified name"] : []), ...labels].map((label) => (
-                <th key={label}>{label}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {shown.map((row, index) => (
-              <tr key={index}>
-                {row.guid !== null && (
-                  <>
-                    <td>
-                      <EntityLink entity={row} />
-                    </td>
-                    <td>
-                      <code className="muted">{row.qualified_name}</code>
-                    </td>
-                  </>
-                )}
-                {labels.map((label) => (
-                  <td key={label}>
-                    <Value value={row.selected?.[label]} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table
+        title={count(shown.length, "row")}
+        headings={attributes?.name ?? ["Entity", "Qualified name", "Tags and terms"]}
+        rows={shown}
+      />
     </>
   );
 }
@@ -73,8 +60,8 @@ function Rows({ rows }: { rows: Row[] }): ReactNode {
 export function DslPage(): ReactNode {
   const [address, change] = useParameters();
   const query = address.get("q") ?? "";
-  const rows = useRead<Row[]>("metagraph/dsl", {
-    query: { query, limit: MOST_ROWS + 1 },
+  const rows = useRead<Answer>("atlas/v2/search/dsl", {
+    query: { query, limit: MOST_ROWS },
     enabled: query !== "",
   });
   useTitle("DSL");
@@ -127,7 +114,7 @@ export function DslPage(): ReactNode {
             <div className="row end">
               <SaveSearch searchType="ADVANCED" searchParameters={{ query }} />
             </div>
-            <Await read={rows}>{(data) => <Rows rows={data} />}</Await>
+            <Await read={rows}>{(data) => <Rows answer={data} />}</Await>
           </>
         )}
       </div>

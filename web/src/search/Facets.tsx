@@ -4,6 +4,7 @@ import { useTypes } from "../api/definitions";
 import type { ChangeParameters } from "../ui/address";
 import { TagDot, TypeIcon } from "../ui/entities";
 import type { Criteria } from "./criteria";
+import { attributesOf } from "./Filters";
 
 export interface Count {
   name: string;
@@ -79,16 +80,19 @@ export function Facets(props: {
   change: ChangeParameters;
 }): ReactNode {
   const { counts, criteria, change } = props;
-  const allTags = useTypes()
-    .of("CLASSIFICATION")
-    .map((tag) => tag.name);
+  const types = useTypes();
+  const allTags = types.of("CLASSIFICATION").map((tag) => tag.name);
+  const testsThatSuit = (type: string) =>
+    criteria.tests
+      .filter((test) => attributesOf(types, type).includes(test.attributeName ?? ""))
+      .map((test) => JSON.stringify(test));
   return (
     <>
       <Facet
         title="Type"
         counts={counts.types}
         chosen={criteria.type}
-        choose={(type) => change({ type, subtypes: null })}
+        choose={(type) => change({ type, subtypes: null, test: testsThatSuit(type) })}
         mark={(name) => <TypeIcon type={name} />}
       />
       <Facet

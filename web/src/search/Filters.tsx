@@ -21,7 +21,8 @@ const OPERATORS: Record<string, string> = {
 
 const WITHOUT_VALUE = ["notEmpty", "isNull"];
 
-function attributesOf(types: Types, typeName: string): string[] {
+export function attributesOf(types: Types, type: string): string[] {
+  const typeName = type || "Asset";
   const own = types
     .attributes(typeName)
     .filter((each) => types.get(each.typeName.replace(/^array<|>$/g, ""))?.category !== "ENTITY")
@@ -53,7 +54,7 @@ function NewTest({ type, add }: { type: string; add: (test: Test) => void }): Re
     >
       <Field label="Attribute" hint={type ? undefined : "Choose a type to filter by its own."}>
         <select name="attribute" defaultValue="owner">
-          {attributesOf(useTypes(), type || "Asset").map((name) => (
+          {attributesOf(useTypes(), type).map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>

@@ -1,11 +1,11 @@
 import { Search, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { SearchResult, Values } from "../api/model";
+import { nameOf, type SearchResult, type Values } from "../api/model";
 import { useRead } from "../api/queries";
 import { type ChangeParameters, paths, useParameters, useSettled, useTitle } from "../ui/address";
-import { useMatches } from "../ui/EntityFinder";
-import { EntityLink } from "../ui/entities";
+import { useMatches, useMatchingTerms } from "../ui/EntityFinder";
+import { EntityLink, TermChip } from "../ui/entities";
 import { count } from "../ui/format";
 import { Hits, usePage } from "../ui/Hits";
 import { Await, Empty } from "../ui/states";
@@ -34,6 +34,19 @@ function NoMatch({ text }: { text: string }): ReactNode {
         <p>Try fewer words or filters. A word also finds longer ones that start with it.</p>
       )}
     </Empty>
+  );
+}
+
+function Terms({ text }: { text: string }): ReactNode {
+  const terms = useMatchingTerms(text);
+  if (terms.length === 0) return null;
+  return (
+    <section className="row wrap" aria-label="In the glossary">
+      <span className="muted">In the glossary</span>
+      {terms.map((term) => (
+        <TermChip key={term.guid} guid={term.guid} name={nameOf(term)} />
+      ))}
+    </section>
   );
 }
 
@@ -95,6 +108,7 @@ export function SearchPage(): ReactNode {
           <Filters criteria={criteria} change={change} />
           {!isBlank(criteria) && <SaveSearch searchType="BASIC" searchParameters={parameters} />}
         </div>
+        <Terms text={criteria.q} />
         {isBlank(criteria) ? (
           <Await read={counts}>
             {({ types }) => !counts.isPlaceholderData && <Overview counts={types} />}

@@ -56,12 +56,13 @@ export function isBlank({ q, type, tag, term, tests }: Criteria): boolean {
 
 export function parametersOf(criteria: Criteria): Values {
   const { q, type, tag, term, tests } = criteria;
-  const anyType = tests.length > 0 ? "Asset" : "_ALL_ENTITY_TYPES";
+  // Atlas's search needs a text, type, tag or term, and its filters need a type.
+  const isAsking = q.trim() || tag || term;
+  const anyType = tests.length > 0 ? "Asset" : isAsking ? undefined : "_ALL_ENTITY_TYPES";
   return {
     ...criteria.others,
     query: q.trim() || undefined,
-    // Atlas's search needs one of the four.
-    typeName: type || (q.trim() || tag || term ? undefined : anyType),
+    typeName: type || anyType,
     classification: tag || undefined,
     termName: term || undefined,
     includeSubTypes: criteria.subtypes || !type,

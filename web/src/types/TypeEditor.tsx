@@ -1,13 +1,14 @@
 // Edits one definition, as a form or as JSON, and shows what validate_types says of it meanwhile.
 
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { request } from "../api/client";
-import { type Category, type Definition, LISTS } from "../api/definitions";
+import { type Category, type Definition, LISTS, pathOfType } from "../api/definitions";
 import { DEFINITIONS, queries, useRead, useWrite } from "../api/queries";
 import { useParameters, useSettled } from "../ui/address";
 import { words } from "../ui/format";
 import { Field } from "../ui/forms";
-import { Problem } from "../ui/states";
+import { Await, Problem } from "../ui/states";
 import { type Finding, Findings } from "./Findings";
 import { TypeForm } from "./TypeForm";
 
@@ -46,6 +47,34 @@ function parsed(json: string): { definition?: Definition; error: Error | null } 
   }
 }
 
+function readStored(name: string): Promise<Definition> {
+  return request("GET", pathOfType(name));
+}
+
+/** A definition is replaced whole, so the editor starts from what is stored now. */
+export function StoredTypeEditor({ name }: { name: string }): ReactNode {
+  const read = useQuery({
+    queryKey: [DEFINITIONS, name],
+    queryFn: () => readStored(name),
+    staleTime: "static",
+    gcTime: 0,
+  });
+  return (
+    <Await read={read}>
+      {(stored) => <TypeEditor stored={stored} categories={[stored.category]} />}
+    </Await>
+  );
+}
+
+async function checkReplaceable(stored: Definition, edited?: Definition): Promise<void> {
+  if (edited?.name !== stored.name) throw new Error(`${stored.name} cannot be renamed.`);
+  if ((await readStored(stored.name)).version !== stored.version) {
+    throw new Error(
+      `Someone has changed ${stored.name} meanwhile. Copy your edits, and open it again.`,
+    );
+  }
+}
+
 export function TypeEditor(props: { stored?: Definition; categories: Category[] }): ReactNode {
   const { stored, categories } = props;
   const [, change] = useParameters();
@@ -64,6 +93,7 @@ export function TypeEditor(props: { stored?: Definition; categories: Category[] 
   });
   const findings = (definition?.name && check.data) || [];
   const save = useWrite(async () => {
+    if (stored) await checkReplaceable(stored, definition);
     await request(stored ? "PUT" : "POST", DEFINITIONS, { body: documentOf(definition) });
     await queries.invalidateQueries({ queryKey: [DEFINITIONS] });
     change({ name: definition?.name, mode: null });

@@ -2,7 +2,7 @@ import { Pencil, Search, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { request } from "../api/client";
-import { type AttributeDef, type Definition, useTypes } from "../api/definitions";
+import { type AttributeDef, type Definition, pathOfType, useTypes } from "../api/definitions";
 import type { SearchResult } from "../api/model";
 import { DEFINITIONS, queries, useRead } from "../api/queries";
 import { paths, useParameters } from "../ui/address";
@@ -97,7 +97,7 @@ export function TypeView({ type, mayEdit }: { type: Definition; mayEdit: boolean
               action="Delete"
               isDangerous
               write={async () => {
-                await request("DELETE", `atlas/v2/types/typedef/name/${encodeURIComponent(name)}`);
+                await request("DELETE", pathOfType(name));
                 await queries.invalidateQueries({ queryKey: [DEFINITIONS] });
                 change({ name: null });
               }}

@@ -4,20 +4,24 @@ import { Plus, Search, Shapes, Tag } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { queryString } from "../api/client";
-import { type Category, LISTS, useTypes } from "../api/definitions";
+import { type Category, LISTS, useKnownType, useTypes } from "../api/definitions";
 import { useHasLevel } from "../api/session";
 import { useParameters, useTitle } from "../ui/address";
 import { TagDot, TypeIcon } from "../ui/entities";
 import { words } from "../ui/format";
 import { Empty } from "../ui/states";
-import { TypeEditor } from "./TypeEditor";
+import { StoredTypeEditor, TypeEditor } from "./TypeEditor";
 import { TypeView } from "./TypeView";
 
 const MOST_LISTED = 500;
 const BESIDE_TAGS = (Object.keys(LISTS) as Category[]).filter((each) => each !== "CLASSIFICATION");
 
+/** Scrolls the list alone, which on a narrow screen lies below the page. */
 function reveal(link: HTMLElement | null): void {
-  link?.scrollIntoView({ block: "nearest" });
+  const list = link?.closest("aside");
+  if (!link || !list) return;
+  const top = link.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (top < 0 || top > list.clientHeight - 30) list.scrollTop += top - list.clientHeight / 2;
 }
 
 export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNode {
@@ -34,6 +38,7 @@ export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNo
     .filter(({ name }) => find !== "" || !name.startsWith("__"));
   const name = address.get("name") ?? (isOfTags ? listed[0]?.name : "DataSet");
   const type = types.get(name ?? "");
+  useKnownType(name);
   const mode = isAdmin ? address.get("mode") : null;
   useTitle(type?.name ?? words(`${noun}s`));
   return (
@@ -92,7 +97,7 @@ export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNo
             <p>An administrator can define one, with the plus sign on the left.</p>
           </Empty>
         ) : mode === "edit" ? (
-          <TypeEditor key={type.name} stored={type} categories={[type.category]} />
+          <StoredTypeEditor key={type.name} name={type.name} />
         ) : (
           <TypeView type={type} mayEdit={isAdmin} />
         )}

@@ -17,19 +17,37 @@ export function useMatches(text: string, typeName?: string) {
   });
 }
 
+/** A search finds the glossary's terms only when it asks for their type. */
+export function useMatchingTerms(text: string): Match[] {
+  const { data } = useRead<Match[]>("metagraph/search", {
+    query: { query: text, typeName: "AtlasGlossaryTerm", limit: 3 },
+    enabled: text.trim() !== "",
+    keepsPrevious: true,
+  });
+  return (text.trim() && data?.filter((term) => !term.is_near_match)) || [];
+}
+
 /** A field that lists the best matches as one types. */
 export function EntityFinder(props: {
   label: string;
   typeName?: string;
   pick: (entity: EntityRow) => void;
-  /** For Enter while no match is chosen. */
+  /** For Enter while no match is chosen. Without it, that picks the best. */
   submit?: (text: string) => void;
-  isFocused?: boolean;
+  /** For Escape. */
+  cancel?: () => void;
 }): ReactNode {
   const [text, setText] = useState("");
-  const matches = useMatches(useSettled(text), props.typeName);
+  const settled = useSettled(text);
+  const matches = useMatches(settled, props.typeName);
+  const terms = useMatchingTerms(props.typeName ? "" : settled);
   const isAsking = Boolean(text.trim() || props.typeName);
-  const items = isAsking ? (matches.data ?? []) : [];
+  const items = isAsking
+    ? [
+        ...(matches.data ?? []).filter((each) => !each.is_near_match || terms.length === 0),
+        ...terms,
+      ]
+    : [];
   const box = useCombobox({
     items,
     inputValue: text,
@@ -47,14 +65,19 @@ export function EntityFinder(props: {
       <Search />
       <input
         {...box.getInputProps({
-          autoFocus: props.isFocused,
           placeholder: props.label,
           "aria-label": props.label,
           onChange: (event) => setText(event.currentTarget.value),
           onKeyDown: ({ key }) => {
-            if (key !== "Enter" || box.highlightedIndex >= 0 || !props.submit) return;
-            setText("");
-            props.submit(text);
+            if (key === "Escape") props.cancel?.();
+            if (key !== "Enter" || box.highlightedIndex >= 0) return;
+            const isCurrent = text === settled && !matches.isPlaceholderData;
+            if (props.submit) {
+              setText("");
+              props.submit(text);
+            } else if (items[0] && isCurrent && text.trim()) {
+              props.pick(items[0]);
+            }
           },
         })}
       />

@@ -14,16 +14,16 @@ export function Table(props: {
         <table aria-label={props.title}>
           <thead>
             <tr>
-              {props.headings.map((heading) => (
-                <th key={heading}>{heading}</th>
+              {props.headings.map((heading, column) => (
+                <th key={column}>{heading}</th>
               ))}
             </tr>
           </thead>
           <tbody>
             {props.rows.map((cells, index) => (
               <tr key={`${cells[0]} ${index}`}>
-                {props.headings.map((heading, column) => (
-                  <td key={heading} className={column === 0 ? "name" : undefined}>
+                {props.headings.map((_, column) => (
+                  <td key={column} className={column === 0 ? "name" : undefined}>
                     {cells[column]}
                   </td>
                 ))}

@@ -1,14 +1,16 @@
 import type { ReactNode } from "react";
 import type { AttributeDef } from "../api/definitions";
-import { type EntityRow, textOf, type Values } from "../api/model";
+import { type EntityRow, type Header, rowOf, textOf, type Values } from "../api/model";
+import { useRead } from "../api/queries";
 import { EntityLink } from "./entities";
 import { count, time } from "./format";
 
 const MOST_ELEMENTS = 50;
 
-export function isUnset(value: unknown): boolean {
+/** Atlas gives a date that was not sent the value 0. */
+export function isUnset(value: unknown, type?: string): boolean {
   if (typeof value === "object") return value === null || Object.keys(value).length === 0;
-  return value === undefined || value === "";
+  return value === undefined || value === "" || (value === 0 && type === "date");
 }
 
 function referenceIn(value: Values): EntityRow | undefined {
@@ -21,6 +23,13 @@ function referenceIn(value: Values): EntityRow | undefined {
     name: textOf(value.displayText),
     qualified_name: textOf(unique?.qualifiedName ?? value.qualifiedName),
   };
+}
+
+/** Some references have only a guid. */
+function Reference({ to }: { to: EntityRow }): ReactNode {
+  const enabled = !to.name && !to.qualified_name;
+  const { data } = useRead<Header>(`atlas/v2/entity/guid/${to.guid}/header`, { enabled });
+  return <EntityLink entity={data && enabled ? rowOf(data) : to} />;
 }
 
 /** Any value of an attribute. `type` is the attribute's, if that is known. */
@@ -43,7 +52,7 @@ export function Value({ value, type }: { value: unknown; type?: string }): React
   if (typeof value === "object") {
     const members = value as Values;
     const reference = referenceIn(members);
-    if (reference) return <EntityLink entity={reference} />;
+    if (reference) return <Reference to={reference} />;
     const isStruct = typeof members.typeName === "string" && !isUnset(members.attributes);
     return <Facts values={isStruct ? (members.attributes as Values) : members} />;
   }
@@ -55,10 +64,7 @@ export function Value({ value, type }: { value: unknown; type?: string }): React
 /** Names beside their values, by name. Those that are not set are left out. */
 export function Facts(props: { values: Values; declared?: AttributeDef[] }): ReactNode {
   const typeOf = (name: string) => props.declared?.find((each) => each.name === name)?.typeName;
-  // Atlas gives a date that was not sent the value 0.
-  const set = Object.entries(props.values).filter(
-    ([name, value]) => !isUnset(value) && !(value === 0 && typeOf(name) === "date"),
-  );
+  const set = Object.entries(props.values).filter(([name, value]) => !isUnset(value, typeOf(name)));
   return (
     <dl className="facts">
       {set

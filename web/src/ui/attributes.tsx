@@ -59,15 +59,11 @@ export function AttributeFields(props: { attributes: AttributeDef[]; values?: Va
   });
 }
 
-/** The attributes whose fields no longer show `before`. One that was emptied is null. */
-export function changedValues(attributes: AttributeDef[], fields: Fields, before?: Values): Values {
+/** The attributes whose fields were changed. One that was emptied is null. */
+export function changedValues(attributes: AttributeDef[], fields: Fields): Values {
   return Object.fromEntries(
-    attributes.flatMap((attribute) => {
-      const text = fields(`attribute:${attribute.name}`);
-      const shown = textFor(attribute, before?.[attribute.name]);
-      // A field of one line drops line breaks, and one for a time drops ":00" seconds.
-      const isSame = [text, `${text}:00`].includes(shown.replace(/[\r\n]/g, ""));
-      return isSame ? [] : [[attribute.name, valueFor(attribute, text)]];
-    }),
+    attributes
+      .filter(({ name }) => fields.isChanged(`attribute:${name}`))
+      .map((each) => [each.name, valueFor(each, fields(`attribute:${each.name}`))]),
   );
 }

@@ -1,7 +1,7 @@
 // Forms that write. One that fails stays open with what was typed, and says why.
 
 import { type LucideIcon, X } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { useWrite } from "../api/queries";
 import { Problem } from "./states";
 
@@ -35,11 +35,33 @@ export function Field(props: { label: string; hint?: string; children: ReactNode
 }
 
 /** The text of the field with that name. */
-export type Fields = (name: string) => string;
+export interface Fields {
+  (name: string): string;
+  /** What it had when the form opened. Writing only what differs spares others' changes. */
+  before: (name: string) => string;
+  isChanged: (name: string) => boolean;
+}
 
-export function fieldsOf(form: HTMLFormElement): Fields {
-  const data = new FormData(form);
-  return (name) => String(data.get(name) ?? "");
+export function fieldsOf(form: HTMLFormElement, opening = new FormData()): Fields {
+  const reader = (data: FormData) => (name: string) => String(data.get(name) ?? "");
+  const [now, before] = [reader(new FormData(form)), reader(opening)];
+  return Object.assign(now, { before, isChanged: (name: string) => now(name) !== before(name) });
+}
+
+/** For `ref`: moves the focus to the element's first field, and back when the element goes. */
+function holdFocus(element: HTMLElement | null): () => void {
+  const opener = document.activeElement as HTMLElement | null;
+  if (element instanceof HTMLDialogElement) element.showModal();
+  element?.querySelector<HTMLElement>("input, select, textarea")?.focus();
+  return () => queueMicrotask(() => opener?.focus());
+}
+
+export function InPlace({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="stack tight" ref={holdFocus}>
+      {children}
+    </div>
+  );
 }
 
 /** Of a field that holds several values with commas between. */
@@ -60,12 +82,17 @@ export interface FormProps {
 
 export function Form({ action, isDangerous, write, close, children }: FormProps): ReactNode {
   const writing = useWrite(write);
+  const opening = useRef<FormData>(undefined);
   return (
     <form
+      ref={(form) => {
+        if (form) opening.current ??= new FormData(form);
+      }}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        writing.mutate(fieldsOf(event.currentTarget), { onSuccess: close });
+        if (writing.isPending) return;
+        writing.mutate(fieldsOf(event.currentTarget, opening.current), { onSuccess: close });
       }}
       onKeyDown={({ key, ctrlKey, metaKey, currentTarget, defaultPrevented }) => {
         if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
@@ -90,14 +117,6 @@ export function Form({ action, isDangerous, write, close, children }: FormProps)
   );
 }
 
-function showModal(dialog: HTMLDialogElement): () => void {
-  const opener = document.activeElement as HTMLElement | null;
-  dialog.showModal();
-  dialog.querySelector<HTMLElement>("input, select, textarea")?.focus();
-  // The browser gives the focus back only to a dialog that is closed, not one that is removed.
-  return () => queueMicrotask(() => opener?.focus());
-}
-
 /** Without `close` it cannot be dismissed. */
 export function Dialog(props: {
   title: string;
@@ -107,7 +126,7 @@ export function Dialog(props: {
   const id = useId();
   return (
     <dialog
-      ref={showModal}
+      ref={holdFocus}
       aria-labelledby={id}
       closedby={props.close ? "closerequest" : "none"}
       onClose={props.close}

@@ -40,6 +40,8 @@ Sql unique_attribute_groups();
 
 /// The body as jsonb. The server parses it.
 Sql body_object();
+/// It refuses a member that is not one of `known`.
+Sql body_object_with(const std::vector<std::string>& known);
 Sql body_array();
 Sql body_value();
 enum class IfEmpty : bool { Accept, Refuse };
