@@ -1,5 +1,7 @@
 """A window on the web app, and the data that its tests share."""
 
+import re
+
 from gateway_support import PASSWORD
 from playwright.sync_api import expect
 from psycopg.types.json import Jsonb
@@ -74,7 +76,7 @@ class App:
     def submit(self, action, **fields):
         """Fills in the open dialog, and waits until it has closed."""
         for label, text in fields.items():
-            self.dialog.get_by_label(label).fill(text)
+            self.dialog.get_by_label(re.compile(f"^{label}")).fill(text)
         self.dialog.get_by_role("button", name=action, exact=True).click()
         expect(self.dialog).to_have_count(0)
 

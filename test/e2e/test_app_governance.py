@@ -219,7 +219,7 @@ def test_dead_letters_are_retried_and_discarded(app, api, db):
     api.do("POST", "notification/topic/ATLAS_HOOK", [message, "<no JSON>"])
     page = app.open("/admin/dead-letters")
     unreadable = page.get_by_role("region").filter(has_text="<no JSON>")
-    unreadable.get_by_text("The message").click()
+    unreadable.locator("summary").click()
     expect(unreadable.locator("pre")).to_have_text("<no JSON>")
     unreadable.get_by_role("button", name="Discard").click()
     app.submit("Discard")

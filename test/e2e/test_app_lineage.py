@@ -101,10 +101,10 @@ def test_a_column_is_followed_through_its_tables(app, db):
     page = app.open(f"/entity/{ref(db, 'contacts')}")
     app.link("Follow address").click()
     expect_boxes(app, ["customer", "contacts", "mailing"], ".table > .row")
-    assert sorted(page.locator(".column").all_inner_texts()) == ["address", "email", "target"]
+    assert sorted(page.locator(".column .name").all_inner_texts()) == ["address", "email", "target"]
     expect(page.locator(".wire")).to_have_count(2)
     page.get_by_label("Column").select_option(label="country")
-    expect(page.locator(".column")).to_have_text(["country", "country"])
+    expect(page.locator(".column .name")).to_have_text(["country", "country"])
 
 
 def test_the_flow_of_a_tag_stops_where_it_is_blocked(app, db):
@@ -179,7 +179,7 @@ def test_what_a_policy_hides_has_no_name_tags_or_table(app, api, db):
     app.log_in("analyst")
     page = app.open(f"/entity/{email}/lineage")
     expect(page.locator(".box", has_text="(hidden)").get_by_role("link")).to_have_count(0)
-    expect(page.locator(".column")).to_have_text(["email", "target"])
+    expect(page.locator(".column .name")).to_have_text(["email", "target"])
 
     db.execute("SELECT metagraph.tag(%s::uuid, 'Secret', propagate => false)", (email,))
     app.open(f"/entity/{ref(db, 'mailing', 'target')}?why=PII")
