@@ -3,6 +3,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/table_scan.h"
 #include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg::citus {
@@ -10,21 +11,18 @@ namespace {
 
 Oid catalog(const char* name) { return get_relname_relid(name, PG_CATALOG_NAMESPACE); }
 
-// The second column of the row that has `key` in its first. Both are passed by value.
+// The second column of a row that has `key` in its first. Both are passed by value.
 std::optional<Datum> look_up(const char* table_name, const char* index, Oid key) {
   const Oid listing = catalog(table_name);
   if (listing == InvalidOid) return std::nullopt;
-  Relation table = table_open(listing, AccessShareLock);
+
   ScanKeyData condition;
   ScanKeyInit(&condition, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(key));
-  SysScanDesc scan = systable_beginscan(table, catalog(index), true, nullptr, 1, &condition);
   std::optional<Datum> value;
-  if (HeapTuple row = systable_getnext(scan)) {
+  for_each_row({listing, catalog(index), {&condition, 1}}, [&](HeapTuple row, TupleDesc columns) {
     bool is_null = false;
-    value = heap_getattr(row, 2, RelationGetDescr(table), &is_null);
-  }
-  systable_endscan(scan);
-  table_close(table, AccessShareLock);
+    value = heap_getattr(row, 2, columns, &is_null);
+  });
   return value;
 }
 
@@ -64,9 +62,8 @@ bool is_worker() {
 }
 
 std::optional<std::string> shard_of(const std::string& schema, const std::string& table) {
-  const std::int64_t id = guarded([&] {
-    return shard_id(get_relname_relid(table.c_str(), get_namespace_oid(schema.c_str(), true)));
-  });
+  const std::int64_t id =
+      guarded([&] { return shard_id(find_relation(schema.c_str(), table.c_str())); });
   return id == 0 ? std::nullopt : std::optional(cat(table, '_', id));
 }
 

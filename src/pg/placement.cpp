@@ -6,6 +6,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/guard.h"
+#include "metagraph/pg/table_scan.h"
 
 namespace metagraph::pg {
 namespace {
@@ -16,25 +17,22 @@ constexpr std::array<std::string_view, 5> kStates{"", "active", "frozen", "arriv
 template <std::size_t Count>
 std::optional<std::array<std::string, Count>> find_row(const char* table_name, const char* index,
                                                        const std::string& name) {
-  std::array<std::string, Count> row;
-  const bool is_found = guarded([&] {
+  std::optional<std::array<std::string, Count>> found;
+  guarded([&] {
     const Oid schema = get_namespace_oid("metagraph", false);
-    Relation table = table_open(get_relname_relid(table_name, schema), AccessShareLock);
     ScanKeyData key;
     ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_TEXTEQ, CStringGetTextDatum(name.c_str()));
-    SysScanDesc scan =
-        systable_beginscan(table, get_relname_relid(index, schema), true, nullptr, 1, &key);
-    HeapTuple found = systable_getnext(scan);
-    for (int i = 0; found != nullptr && i < std::ssize(row); ++i) {
-      bool is_null = false;
-      const Datum value = heap_getattr(found, i + 2, RelationGetDescr(table), &is_null);
-      if (!is_null) row[i] = bytes_of(value);
-    }
-    systable_endscan(scan);
-    table_close(table, AccessShareLock);
-    return found != nullptr;
+    const TableScan scan{
+        get_relname_relid(table_name, schema), get_relname_relid(index, schema), {&key, 1}};
+    for_each_row(scan, [&](HeapTuple row, TupleDesc columns) {
+      for (int number = 2; std::string & text : found.emplace()) {
+        bool is_null = false;
+        const Datum value = heap_getattr(row, number++, columns, &is_null);
+        if (!is_null) text = bytes_of(value);
+      }
+    });
   });
-  return is_found ? std::optional(std::move(row)) : std::nullopt;
+  return found;
 }
 
 // Its data source, address and state.

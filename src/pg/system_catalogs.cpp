@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/base/on_exit.h"
 #include "metagraph/base/text.h"
+#include "metagraph/pg/table_scan.h"
 
 namespace metagraph::pg {
 namespace {
@@ -35,12 +37,9 @@ void scan(Oid catalog, Oid index, int first_column, std::array<Oid, Size> keys, 
       ScanKeyInit(&wanted[i], static_cast<AttrNumber>(first_column + i), BTEqualStrategyNumber,
                   F_OIDEQ, ObjectIdGetDatum(keys[i]));
     }
-    Relation table = table_open(catalog, AccessShareLock);
-    SysScanDesc rows = systable_beginscan(table, index, true, nullptr, Size, wanted.data());
-    while (HeapTuple tuple = systable_getnext(rows))
-      visit(*reinterpret_cast<Row*>(GETSTRUCT(tuple)));
-    systable_endscan(rows);
-    table_close(table, AccessShareLock);
+    for_each_row({catalog, index, wanted}, [&](HeapTuple row, TupleDesc /*columns*/) {
+      visit(*reinterpret_cast<Row*>(GETSTRUCT(row)));
+    });
   });
 }
 
@@ -75,16 +74,9 @@ std::optional<ObjectName> name_of_part(std::string_view type_name, Oid relation,
 }  // namespace
 
 std::string quoted_if_needed(const std::string& name) {
-  const bool quotes_all = std::exchange(quote_all_identifiers, false);
-  const char* quoted = nullptr;
-  try {
-    quoted = guarded([&] { return quote_identifier(name.c_str()); });
-  } catch (...) {
-    quote_all_identifiers = quotes_all;
-    throw;
-  }
-  quote_all_identifiers = quotes_all;
-  return quoted;
+  const OnExit put_back(
+      [all = std::exchange(quote_all_identifiers, false)] { quote_all_identifiers = all; });
+  return guarded([&] { return quote_identifier(name.c_str()); });
 }
 
 std::string ObjectName::qualified(const std::string& database) const {

@@ -8,6 +8,7 @@
 #include "metagraph/pg/citus.h"
 #include "metagraph/pg/placement.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/table_scan.h"
 #include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
@@ -60,8 +61,7 @@ Oid tenant_map() { return get_relname_relid("tenant_map", get_namespace_oid("met
 
 Oid require_table(const TenantNames& names, const char* table) {
   const std::string schema = names.schema();
-  const Oid found =
-      guarded([&] { return get_relname_relid(table, get_namespace_oid(schema.c_str(), true)); });
+  const Oid found = guarded([&] { return find_relation(schema.c_str(), table); });
   if (found == InvalidOid) throw_no_tenant(names.tenant());
   return found;
 }

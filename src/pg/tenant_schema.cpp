@@ -8,6 +8,8 @@
 #include "metagraph/pg/citus.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/statements.h"
+#include "metagraph/pg/system_catalogs.h"
+#include "metagraph/pg/table_scan.h"
 #include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
@@ -64,9 +66,7 @@ void run_all(const std::vector<std::string>& statements) {
 
 bool has_table(const TenantNames& names, const std::string& table) {
   const std::string schema = names.schema();
-  return guarded([&] {
-           return get_relname_relid(table.c_str(), get_namespace_oid(schema.c_str(), true));
-         }) != InvalidOid;
+  return guarded([&] { return find_relation(schema.c_str(), table.c_str()); }) != InvalidOid;
 }
 
 // Citus moves a tenant online only if each of its tables has a key or a replica identity.
@@ -174,10 +174,7 @@ bool await_move(const std::string& tenant, std::optional<Level> level) {
 }
 
 void require_no_move(const TenantNames& names) {
-  const std::string schema = names.schema();
-  if (citus::hold_off_moves(guarded([&] { return get_namespace_oid(schema.c_str(), true); }),
-                            false))
-    return;
+  if (citus::hold_off_moves(find_schema(names.schema()), false)) return;
   throw Error(Code::TenantFrozen, cat("Citus is moving tenant ", in_quotes(names.tenant())),
               "Try again later, or as the first write of a transaction.");
 }

@@ -16,7 +16,7 @@ constexpr int kMostReplayedByDdl = 100;
 
 int backlog_of(const std::string& tenant) {
   int count = 0;
-  scan_own_table("tracking_backlog", nullptr,
+  scan_own_table("tracking_backlog",
                  [&](const Datum* values, const bool*) { count += bytes_of(values[1]) == tenant; });
   return count;
 }

@@ -6,6 +6,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/pg/datums.h"
 #include "metagraph/pg/lists.h"
+#include "metagraph/pg/table_scan.h"
 #include "metagraph/pg/tenant.h"
 
 namespace metagraph::pg {
@@ -48,22 +49,16 @@ Oid own_table(const char* name) {
   return guarded([&] { return get_relname_relid(name, get_namespace_oid("metagraph", false)); });
 }
 
-// It has no rows if it is dropped while this waits for it.
-void scan_table(Oid id, Snapshot snapshot, const RowHandler& on_row) {
+void scan_table(Oid table, Snapshot snapshot, const RowHandler& on_row) {
   guarded([&] {
-    Relation table = try_relation_open(id, AccessShareLock);
-    if (table == nullptr) return;
-    SysScanDesc rows = systable_beginscan(table, InvalidOid, false, snapshot, 0, nullptr);
-    std::array<Datum, 3> values{};
-    std::array<bool, 3> nulls{};
-    while (HeapTuple row = systable_getnext(rows)) {
+    for_each_row({.table = table, .snapshot = snapshot}, [&](HeapTuple row, TupleDesc columns) {
+      std::array<Datum, 3> values{};
+      std::array<bool, 3> nulls{};
       for (int i = 0; i < std::ssize(values); ++i) {
-        values[i] = heap_getattr(row, i + 1, RelationGetDescr(table), &nulls[i]);
+        values[i] = heap_getattr(row, i + 1, columns, &nulls[i]);
       }
       on_row(values.data(), nulls.data());
-    }
-    systable_endscan(rows);
-    relation_close(table, AccessShareLock);
+    });
   });
 }
 
@@ -96,8 +91,8 @@ std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arg
   return count;
 }
 
-void scan_own_table(const char* name, Snapshot snapshot, const RowHandler& on_row) {
-  scan_table(own_table(name), snapshot, on_row);
+void scan_own_table(const char* name, const RowHandler& on_row) {
+  scan_table(own_table(name), nullptr, on_row);
 }
 
 std::optional<ObjectName> Tracked::name_of(const DatabaseObject& object) const {
@@ -111,8 +106,7 @@ std::optional<DatabaseObject> Tracked::object_called(std::string_view qualified_
   if (!guarded([&] { return SplitIdentifierString(text.data(), '.', &parts); })) return {};
   const auto part = items<char>(parts);
   if (part.size() < 3 || part.size() > 4) return {};
-  const Oid relation =
-      guarded([&] { return get_relname_relid(part[2], get_namespace_oid(part[1], true)); });
+  const Oid relation = guarded([&] { return find_relation(part[1], part[2]); });
   const int column = part.size() == 4 ? guarded([&] { return get_attnum(relation, part[3]); }) : 0;
   const auto object = DatabaseObject::relation(relation, column);
   const std::optional<ObjectName> name = name_of(object);

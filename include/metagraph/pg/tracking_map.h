@@ -62,7 +62,7 @@ std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arg
                             const RowHandler& on_row = nullptr);
 
 /// Visits the rows of a table of the extension without SQL, and so without privileges. It takes at
-/// most three columns. No `snapshot` means the latest.
-void scan_own_table(const char* name, Snapshot snapshot, const RowHandler& on_row);
+/// most three columns.
+void scan_own_table(const char* name, const RowHandler& on_row);
 
 }  // namespace metagraph::pg
