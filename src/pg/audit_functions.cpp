@@ -29,8 +29,8 @@ std::optional<std::int64_t> count_of(const Call& call, int argument, std::string
 METAGRAPH_FUNCTION(entity_audit) {
   if (call.is_null(0)) return;
   const formats::AuditQuery query{.count = count_of(call, 1, "count").value_or(INT64_MAX),
-                                  .start_key = call.optional(&Call::bytes, 2).value_or(""),
-                                  .action = call.optional(&Call::bytes, 3).value_or(""),
+                                  .start_key = call.bytes_or_empty(2),
+                                  .action = call.bytes_or_empty(3),
                                   .offset = count_of(call, 4, "offset"),
                                   .sort_by = call.optional(&Call::bytes, 5),
                                   .descending = call.boolean(6)};

@@ -13,11 +13,7 @@ namespace {
 // The server locks whatever a view uses in order to print it, and the rollback lets go of that.
 void with_describing_settings(const std::function<void()>& read) {
   in_subtransaction([&] {
-    guarded([] {
-      for (const auto& [name, value] : formats::kDescribingSettings) {
-        set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
-      }
-    });
+    for (const auto& [name, value] : formats::kDescribingSettings) set_for_now(name, value);
     read();
     return false;
   });

@@ -93,7 +93,7 @@ void explain_data(Call& call, Oid role, const Tracked& tracked,
 }  // namespace
 
 METAGRAPH_FUNCTION(explain_access) {
-  const std::string name(call.optional(&Call::bytes, 0).value_or(""));
+  const std::string name(call.bytes_or_empty(0));
   const Oid role =
       call.is_null(0) ? GetUserId() : guarded([&] { return get_role_oid(name.c_str(), false); });
   const Privileges asked = asked_for(call);

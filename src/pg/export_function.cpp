@@ -12,10 +12,9 @@ namespace {
 class Export {
  public:
   explicit Export(Call& call) : tenant_(call.tenant()) {
-    const formats::ExportOrigin origin{
-        guarded([] { return GetUserNameFromId(GetUserId(), false); }), tenant_,
-        current_time() / 1000, call.bigint(1)};
-    const json::Value request = call.is_null(0) ? json::Value() : call.json(0);
+    const formats::ExportOrigin origin{role_name(GetUserId()), tenant_, current_time() / 1000,
+                                       call.bigint(1)};
+    const json::Value request = call.json_or_null(0);
     with_session(tenant_, Purpose::Read, catalog::Privileges{catalog::Privilege::Export},
                  [&](catalog::Session& session) { writer_.emplace(session, request, origin); });
   }

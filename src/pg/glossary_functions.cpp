@@ -134,8 +134,8 @@ METAGRAPH_FUNCTION(define_term) {
 
 METAGRAPH_FUNCTION(move_category) {
   answer(call, [&](Session& session) {
-    return catalog::move_category(session, call.bytes(0), call.bytes(1),
-                                  call.optional(&Call::bytes, 2).value_or(""), call.arena());
+    return catalog::move_category(session, call.bytes(0), call.bytes(1), call.bytes_or_empty(2),
+                                  call.arena());
   });
 }
 

@@ -32,10 +32,7 @@ class Columns {
     const std::optional<std::int64_t> found = value(name).integer();
     return found ? Field(static_cast<std::int32_t>(*found)) : Field();
   }
-  Field document(std::string_view name) {
-    const json::Value found = value(name);
-    return found.is_null() ? Field() : Field(found);
-  }
+  Field document(std::string_view name) { return unless_null(value(name)); }
   Field texts(std::string_view name) {
     auto& all = arena_.make<std::pmr::vector<std::string_view>>(&arena_);
     for (const json::Value& each : value(name).elements()) all.push_back(each.text());

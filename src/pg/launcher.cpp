@@ -61,14 +61,8 @@ void launch() {
 }  // namespace
 
 void register_launcher() {
-  BackgroundWorker launcher{};
-  launcher.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
-  launcher.bgw_start_time = BgWorkerStart_RecoveryFinished;
+  BackgroundWorker launcher = process_of("metagraph launcher", "metagraph_launcher_main");
   launcher.bgw_restart_time = kRestartSeconds;
-  strlcpy(launcher.bgw_name, "metagraph launcher", BGW_MAXLEN);
-  strlcpy(launcher.bgw_type, "metagraph launcher", BGW_MAXLEN);
-  strlcpy(launcher.bgw_library_name, "metagraph", BGW_MAXLEN);
-  strlcpy(launcher.bgw_function_name, "metagraph_launcher_main", BGW_MAXLEN);
   RegisterBackgroundWorker(&launcher);
 }
 

@@ -123,7 +123,7 @@ METAGRAPH_FUNCTION(record_move) {
 
 METAGRAPH_FUNCTION(freeze_tenant) {
   const Tenant tenant = open_tenant(names_in(call).tenant(), Level::Admin, AccessShareLock);
-  guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
+  require_tenants_writable();
   wait_for_writers(tenant);  // Before the row, which some of them write.
   const std::string& name = tenant.names.tenant();
   if (local_state(name) == State::Active) set_state(name, State::Frozen);

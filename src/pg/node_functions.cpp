@@ -52,7 +52,9 @@ METAGRAPH_FUNCTION(serve_store) {
                                                              : GetActiveSnapshot());
   });
   as_role(caller, [&] {
-    if (request.lock_timeout > 0) set_for_now("lock_timeout", std::to_string(request.lock_timeout));
+    if (request.lock_timeout > 0) {
+      set_for_now("lock_timeout", std::to_string(request.lock_timeout).c_str());
+    }
     TableStore store(names, plans->of(names.tenant()), reading);
     store.use_shards_of_citus();
     store.set_shard_map(request.map);

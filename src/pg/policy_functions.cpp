@@ -52,7 +52,7 @@ Policy policy_of(const Call& call) {
                 .except_roles = list_of(call, 4, "except_roles"),
                 .where = {list_of(call, 5, "types"), list_of(call, 6, "names"),
                           list_of(call, 7, "tags"), list_of(call, 8, "subjects")},
-                .description = std::string(call.optional(&Call::bytes, 9).value_or(""))};
+                .description = std::string(call.bytes_or_empty(9))};
   for (const std::string_view name : call.strings(2)) {
     policy.privileges.add(catalog::privilege_called(name));
   }
@@ -161,16 +161,16 @@ METAGRAPH_FUNCTION(list_policies) {
       for (const std::string& each : problems_of(policy, session)) {
         problems += cat(problems.empty() ? "" : "; ", each);
       }
-      const auto text = [](std::string_view all) { return all.empty() ? Field() : Field(all); };
       const catalog::PolicyConditions& where = policy.where;
       Arena row;
-      call.add_row(
-          {text(policy.name), name_of(policy.effect), std::span<const std::string_view>(privileges),
-           field_of(policy.roles, row), field_of(policy.except_roles, row),
-           field_of(where.types, row), field_of(where.names, row), field_of(where.tags, row),
-           field_of(where.subjects, row), field_of(where.covered_tags, row),
-           field_of(where.categories, row), where.end == 0 ? Field() : where.end,
-           text(policy.description), Instant{policy.set_at}, text(policy.set_by), text(problems)});
+      call.add_row({unless_empty(policy.name), name_of(policy.effect),
+                    std::span<const std::string_view>(privileges), field_of(policy.roles, row),
+                    field_of(policy.except_roles, row), field_of(where.types, row),
+                    field_of(where.names, row), field_of(where.tags, row),
+                    field_of(where.subjects, row), field_of(where.covered_tags, row),
+                    field_of(where.categories, row), where.end == 0 ? Field() : where.end,
+                    unless_empty(policy.description), Instant{policy.set_at},
+                    unless_empty(policy.set_by), unless_empty(problems)});
     }
   });
 }

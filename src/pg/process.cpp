@@ -29,6 +29,18 @@ Failure failure_of(const std::exception& error) {
 
 }  // namespace
 
+BackgroundWorker process_of(const char* name, const char* function) {
+  BackgroundWorker process{};
+  process.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
+  process.bgw_start_time = BgWorkerStart_RecoveryFinished;
+  process.bgw_restart_time = BGW_NEVER_RESTART;
+  strlcpy(process.bgw_name, name, BGW_MAXLEN);
+  strlcpy(process.bgw_type, name, BGW_MAXLEN);
+  strlcpy(process.bgw_library_name, "metagraph", BGW_MAXLEN);
+  strlcpy(process.bgw_function_name, function, BGW_MAXLEN);
+  return process;
+}
+
 void start_process(Oid database) {
   guarded([&] {
     pqsignal(SIGHUP, SignalHandlerForConfigReload);

@@ -4,7 +4,6 @@
 #include "metagraph/base/text.h"
 #include "metagraph/pg/commit_gate.h"
 #include "metagraph/pg/datums.h"
-#include "metagraph/pg/store_request.h"
 
 namespace metagraph::pg {
 namespace {
@@ -24,9 +23,9 @@ RemoteStore::RemoteStore(const Tenant& tenant, Statements& statements, const Rea
 
 RemoteStore::~RemoteStore() { commit_gate::open(); }
 
-Bytes RemoteStore::send(const std::string& request, Arena& arena) {
+Bytes RemoteStore::send(const StoreRequest& request, Arena& arena) {
   Bytes answer;
-  const Argument packed = bytea_argument(request);
+  const Argument packed = bytea_argument(request.packed());
   const std::uint64_t rows = statements_.run(
       kServe, names_.table("access"), reading_, {text_argument(names_.tenant()), packed},
       [&](const Datum* values, const bool*) { answer = arena.copy(bytes_of(values[0])); });
@@ -34,6 +33,14 @@ Bytes RemoteStore::send(const std::string& request, Arena& arena) {
   if (rows > 0) return answer;
   throw Error(Code::TenantElsewhere, "Citus does not let ALTER TABLE use a distributed tenant",
               "Call the function in a statement of its own.");
+}
+
+bool RemoteStore::send_write(StoreRequest request) {
+  commit_gate::open();
+  request.map = map_;
+  request.lock_timeout = LockTimeout;
+  Arena arena;
+  return send(request, arena).empty();
 }
 
 std::vector<kcv::Slice> RemoteStore::read(kcv::StoreId store,
@@ -44,7 +51,7 @@ std::vector<kcv::Slice> RemoteStore::read(kcv::StoreId store,
                              .store = store,
                              .map = map_,
                              .queries = queries};
-  const Bytes answer = send(request.packed(), arena);
+  const Bytes answer = send(request, arena);
   if (!reading_.writable) commit_gate::require_held();  // A writer checks its plan anyway.
   return unpack_slices(answer, arena);
 }
@@ -53,46 +60,25 @@ void RemoteStore::mutate(kcv::StoreId store, const kcv::Mutation& mutation, kcv:
   if (mutation.erased.empty() && mutation.put.empty() && mutation.added.empty()) return;
   kcv::check_name_sizes(mutation.put);
   kcv::check_name_sizes(mutation.added);
-  commit_gate::open();
-  const StoreRequest request{.kind = Kind::Mutate,
-                             .store = store,
-                             .map = map_,
-                             .change = change,
-                             .lock_timeout = LockTimeout,
-                             .erased = mutation.erased,
-                             .put = mutation.put,
-                             .added = mutation.added};
-  Arena arena;
-  send(request.packed(), arena);
+  send_write({.kind = Kind::Mutate,
+              .store = store,
+              .change = change,
+              .erased = mutation.erased,
+              .put = mutation.put,
+              .added = mutation.added});
 }
 
 bool RemoteStore::claim(kcv::StoreId store, std::span<const kcv::Entry> entries,
                         kcv::ChangeId change) {
   if (entries.empty()) return true;
   kcv::check_name_sizes(entries);
-  commit_gate::open();
-  const StoreRequest request{.kind = Kind::Claim,
-                             .store = store,
-                             .map = map_,
-                             .change = change,
-                             .lock_timeout = LockTimeout,
-                             .added = entries};
-  Arena arena;
-  return send(request.packed(), arena).empty();
+  return send_write({.kind = Kind::Claim, .store = store, .change = change, .added = entries});
 }
 
 void RemoteStore::lock(kcv::StoreId store, std::span<const kcv::Lock> locks) {
   if (locks.empty()) return;
-  commit_gate::open();
-  const StoreRequest request{
-      .kind = Kind::Lock,
-      .store = store,
-      .map = map_,
-      .lock_timeout = LockTimeout,
-      .patience = static_cast<int>(patience_.value_or(Milliseconds()).count()),
-      .locks = locks};
-  Arena arena;
-  send(request.packed(), arena);
+  const auto patience = static_cast<int>(patience_.value_or(Milliseconds()).count());
+  send_write({.kind = Kind::Lock, .store = store, .patience = patience, .locks = locks});
 }
 
 std::unique_ptr<TableStore> open_store(const Tenant& tenant, Statements& statements,

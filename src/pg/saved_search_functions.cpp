@@ -18,7 +18,7 @@ using catalog::Session;
 // A role's searches are its own business, so the level to read is enough, whatever policies say.
 void with_searches(Call& call, Purpose purpose,
                    const std::function<void(SavedSearches&, Session&)>& work) {
-  const std::string_view role = guarded([] { return GetUserNameFromId(GetUserId(), false); });
+  const std::string_view role = role_name(GetUserId());
   with_session(call.tenant(), purpose, Level::Read, [&](Session& session) {
     catalog::ScreenedSession exempt(session.unscreened(), nullptr);
     SavedSearches searches(exempt, role, call.arena());
@@ -27,7 +27,7 @@ void with_searches(Call& call, Purpose purpose,
 }
 
 void check_owner(const Call& call, const SavedSearches& searches, int argument) {
-  searches.check_owner(call.optional(&Call::bytes, argument).value_or(""));
+  searches.check_owner(call.bytes_or_empty(argument));
 }
 
 // By the arguments name, guid and owner.

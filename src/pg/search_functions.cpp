@@ -11,10 +11,6 @@ namespace {
 
 using catalog::Session;
 
-std::string_view text_or_empty(const Call& call, int argument) {
-  return call.is_null(argument) ? std::string_view() : call.bytes(argument);
-}
-
 void answer_in_json(Call& call, decltype(formats::basic_search) run) {
   if (call.is_null(0)) return;
   reading(call.tenant(),
@@ -26,15 +22,14 @@ void answer_in_json(Call& call, decltype(formats::basic_search) run) {
 METAGRAPH_FUNCTION(search) {
   const std::int64_t limit = call.limit(8, "max_rows");
   reading(call.tenant(), [&](Session& session) {
-    const std::string_view text = text_or_empty(call, 0);
+    const std::string_view text = call.bytes_or_empty(0);
     search::Criteria criteria{.text = search::parse_text(session, text, call.arena()),
-                              .type_names = text_or_empty(call, 1),
-                              .tag_names = text_or_empty(call, 2),
-                              .term = text_or_empty(call, 3),
-                              .entity_filter = formats::read_filter(
-                                  call.is_null(4) ? json::Value() : call.json(4), session),
+                              .type_names = call.bytes_or_empty(1),
+                              .tag_names = call.bytes_or_empty(2),
+                              .term = call.bytes_or_empty(3),
+                              .entity_filter = formats::read_filter(call.json_or_null(4), session),
                               .with_deleted = call.boolean(5),
-                              .sort_by = text_or_empty(call, 6),
+                              .sort_by = call.bytes_or_empty(6),
                               .descending = call.boolean(7)};
     if (!criteria.asks_for_anything() && !criteria.entity_filter) return;
     const auto select = [&] {
@@ -66,7 +61,7 @@ METAGRAPH_FUNCTION(suggest) {
   const auto most = static_cast<std::size_t>(call.limit(2, "max_rows"));
   reading(call.tenant(), [&](Session& session) {
     const search::Suggestions found =
-        search::suggest(session, call.bytes(0), text_or_empty(call, 1), most);
+        search::suggest(session, call.bytes(0), call.bytes_or_empty(1), most);
     for (const auto& [text, entities] : found.best) {
       call.add_row({std::string_view(text), entities, found.is_estimate, found.has_more});
     }

@@ -148,7 +148,7 @@ class TenantSession final : public TableSession {
     applied_ = policies();
     std::vector<const catalog::Policy*> own = on_metadata_for(applied_, role);
     if (own.empty()) return;
-    screen_.emplace(whole_, guarded([&] { return GetUserNameFromId(role, false); }),
+    screen_.emplace(whole_, role_name(role),
                     catalog::Rules(level, std::move(own), matches_cached_pattern),
                     configuration_.policies_version);
     if (purpose == Purpose::Read || purpose == Purpose::KeepBooks)
@@ -313,17 +313,6 @@ class TenantSession final : public TableSession {
 
 bool in_session = false;
 
-class SessionMark {
- public:
-  SessionMark() = default;
-  SessionMark(const SessionMark&) = delete;
-  SessionMark& operator=(const SessionMark&) = delete;
-  ~SessionMark() { in_session = before_; }
-
- private:
-  bool before_ = std::exchange(in_session, true);
-};
-
 bool is_granted_any(catalog::Session& session, catalog::Privileges privileges) {
   return session.screen() != nullptr && session.screen()->rules().may_ever(privileges);
 }
@@ -358,11 +347,8 @@ bool is_in_session() { return in_session; }
 
 void with_session(const std::string& tenant, Purpose purpose, std::optional<Need> need,
                   const SessionWork& work) {
-  const char* user = guarded([&] {
-    if (purpose == Purpose::Read) return "";
-    PreventCommandIfReadOnly("a change to the catalog");
-    return static_cast<const char*>(GetUserNameFromId(GetUserId(), false));
-  });
+  if (purpose != Purpose::Read) require_writable("a change to the catalog");
+  const char* user = purpose == Purpose::Read ? "" : role_name(GetUserId());
   const LOCKMODE mode = purpose == Purpose::Write         ? RowShareLock
                         : purpose == Purpose::ChangeTypes ? ExclusiveLock
                                                           : AccessShareLock;
@@ -375,7 +361,7 @@ void with_session(const std::string& tenant, Purpose purpose, std::optional<Need
   if (purpose != Purpose::Read) require_thawed(opened);
   if (mode != AccessShareLock && opened.is_distributed) finish_scans(tenant);
   if (purpose == Purpose::Write) join_writers(opened);
-  const SessionMark mark;
+  const OnExit end_session([before = std::exchange(in_session, true)] { in_session = before; });
   as_role(opened.owner, [&] {
     if (purpose != Purpose::Read && opened.is_distributed) begin_remote_write(opened);
     WritersFence fence(opened);

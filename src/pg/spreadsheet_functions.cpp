@@ -28,7 +28,7 @@ void import_rows(Call& call, decltype(formats::import_terms) import) {
 // A role's files are its own business, so the level to read is enough to write them.
 void with_downloads(Call& call, Purpose purpose,
                     const std::function<void(Downloads&, Session&)>& work) {
-  const std::string_view role = guarded([] { return GetUserNameFromId(GetUserId(), false); });
+  const std::string_view role = role_name(GetUserId());
   with_session(call.tenant(), purpose, Level::Read, [&](Session& session) {
     Downloads downloads(session, role);
     work(downloads, session);
@@ -60,8 +60,8 @@ METAGRAPH_FUNCTION(create_download) {
     throw Error(Code::InvalidParameters,
                 cat("kind is ", in_quotes(call.bytes(0)), ", not basic or dsl"));
   }
-  const json::Value parameters = call.is_null(1) ? json::Value() : call.json(1);
-  const json::Value labels = call.is_null(2) ? json::Value() : call.json(2);
+  const json::Value parameters = call.json_or_null(1);
+  const json::Value labels = call.json_or_null(2);
   with_downloads(call, Purpose::KeepBooks, [&](Downloads& downloads, Session& session) {
     Arena& arena = call.arena();
     const std::string name =

@@ -171,6 +171,18 @@ void Statements::clear() {
   plans_.clear();
 }
 
+std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
+                            const RowHandler& on_row) {
+  static auto* const statements = new Statements;
+  Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
+  const std::uint64_t count = statements->run(sql, {}, {latest}, arguments, on_row);
+  guarded([&] {
+    UnregisterSnapshot(latest);
+    CommandCounterIncrement();
+  });
+  return count;
+}
+
 Statements& LastTenantsStatements::of(const std::string& tenant) {
   if (tenant_ != tenant) statements_.clear();
   tenant_ = tenant;

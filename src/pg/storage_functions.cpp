@@ -51,10 +51,6 @@ void reading_store(Call& call, const std::function<void(OneStore&)>& work) {
 
 // A NULL bound or limit is no bound or limit.
 
-Bytes start_of(const Call& call, int argument) {
-  return call.is_null(argument) ? Bytes() : call.bytes(argument);
-}
-
 Bytes end_of(const Call& call, int argument) {
   return call.is_null(argument) ? kcv::past_the_end() : call.bytes(argument);
 }
@@ -75,7 +71,7 @@ std::vector<Bytes> list_of(const Call& call, int argument) {
 std::size_t add_slices(Call& call, OneStore& store, std::span<const Bytes> keys, int argument,
                        bool with_key) {
   kcv::SliceQuery query{
-      {}, start_of(call, argument), end_of(call, argument + 1), limit_of(call, argument + 2)};
+      {}, call.bytes_or_empty(argument), end_of(call, argument + 1), limit_of(call, argument + 2)};
   std::vector<kcv::SliceQuery> queries;
   for (const Bytes key : keys) {
     query.key = key;
@@ -150,12 +146,12 @@ METAGRAPH_FUNCTION(kcv_get_slices) {
 METAGRAPH_FUNCTION(kcv_keys) {
   reading_store(call, [&](OneStore& store) {
     if (limit_of(call, 5) == 0) return;
-    std::string start(start_of(call, 1));
+    std::string start(call.bytes_or_empty(1));
     for (std::int64_t wanted = call.limit(6, "max_keys"); wanted > 0;) {
       Arena arena;
       const auto page = static_cast<std::uint32_t>(std::min(wanted, kKeysPerPage));
-      const std::vector<Bytes> keys =
-          store.keys({start, end_of(call, 2), start_of(call, 3), end_of(call, 4), page}, arena);
+      const std::vector<Bytes> keys = store.keys(
+          {start, end_of(call, 2), call.bytes_or_empty(3), end_of(call, 4), page}, arena);
       wanted -= static_cast<std::int64_t>(add_slices(call, store, keys, 3, true));
       if (keys.size() < page) break;
       start = cat(keys.back(), '\0');

@@ -45,7 +45,7 @@ METAGRAPH_FUNCTION(sources_of) {
     const graph::Record record = catalog::read_record(session, call.guid(0), call.arena());
     for (const catalog::Claim& claim : catalog::provenance_of(record).claims) {
       const auto& [source, scope] = claim.scope;
-      call.add_row({source, scope.empty() ? Field() : scope});
+      call.add_row({source, unless_empty(scope)});
     }
   });
 }

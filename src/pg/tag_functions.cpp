@@ -63,15 +63,14 @@ json::Value classifications_of(Call& call, Session& session) {
 }  // namespace
 
 METAGRAPH_FUNCTION(tag) {
-  const json::Value attributes = call.is_null(2) ? json::Value() : call.json(2);
+  const json::Value attributes = call.json_or_null(2);
   if (!attributes.is_null() && !attributes.is_object()) {
     throw Error(Code::InvalidParameters,
                 cat("the attributes ", json::excerpt(attributes), " are no object"));
   }
-  const catalog::TagInput input{
-      call.bytes(1), attributes, call.optional(&Call::boolean, 3),
-      formats::read_periods(call.is_null(4) ? json::Value() : call.json(4), call.arena()),
-      call.optional(&Call::boolean, 5)};
+  const catalog::TagInput input{call.bytes(1), attributes, call.optional(&Call::boolean, 3),
+                                formats::read_periods(call.json_or_null(4), call.arena()),
+                                call.optional(&Call::boolean, 5)};
   write_tags(call, {&input, 1}, Expecting::Anything);
 }
 

@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view kSchemaPrefix = "metagraph_";
 constexpr std::size_t kLongestName = NAMEDATALEN - 1 - kSchemaPrefix.size();
 
+// The privileges on the table "access" that stand for a level.
 struct LevelInfo {
   std::string_view privileges;
   AclMode needed;
@@ -69,12 +70,11 @@ Oid require_table(const TenantNames& names, const char* table) {
 }  // namespace
 
 void throw_lacks_level(Oid role, const std::string& tenant, Level level) {
-  const char* role_name = guarded([&] { return GetUserNameFromId(role, false); });
   throw Error(Code::AccessDenied,
               cat("permission denied for tenant ", in_quotes(tenant), ": this needs the level ",
                   in_quotes(name_of(level))),
               cat("An administrator can run SELECT metagraph.grant_tenant(", literal(tenant), ", ",
-                  literal(role_name), ", ", literal(name_of(level)), ");"));
+                  literal(role_name(role)), ", ", literal(name_of(level)), ");"));
 }
 
 Level parse_level(std::string_view name) {
@@ -85,7 +85,7 @@ Level parse_level(std::string_view name) {
               "The levels are read, write and admin.");
 }
 
-std::string_view privileges_of(Level level) { return info_of(level).privileges; }
+void require_tenants_writable() { require_writable("a change to a tenant"); }
 
 std::string shard_name(kcv::StoreId store, int number) {
   const std::string_view name = kcv::store_name(store);
@@ -141,6 +141,10 @@ std::optional<Oid> schema_owner(const TenantNames& names) {
   });
 }
 
+const char* role_name(Oid role) {
+  return guarded([&] { return GetUserNameFromId(role, false); });
+}
+
 bool has_level(Oid role, const std::string& tenant, Level level) {
   const Oid access = require_table(TenantNames(tenant), "access");
   return guarded([&] { return pg_class_aclcheck(access, role, info_of(level).needed); }) ==
@@ -151,7 +155,7 @@ void set_level(const TenantNames& names, const std::string& role, std::optional<
   const std::string access = names.table("access");
   const std::string grantee = role_in_sql(role);
   run_sql(cat("REVOKE ALL ON ", access, " FROM ", grantee));
-  if (level) run_sql(cat("GRANT ", privileges_of(*level), " ON ", access, " TO ", grantee));
+  if (level) run_sql(cat("GRANT ", info_of(*level).privileges, " ON ", access, " TO ", grantee));
 }
 
 std::optional<Level> level_of(Oid role, const std::string& tenant) {
@@ -186,6 +190,7 @@ Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE
 void require_thawed(const Tenant& tenant) {
   lock_table(tenant.relation("access"), RowShareLock);
   const std::string& name = tenant.names.tenant();
+  // Not the row that open_tenant() read: a move may have frozen it before this had the lock.
   const std::optional<Placement> placement = placement_of(name);
   if (!placement || !placement->is_local()) throw_no_tenant(name);
   if (placement->state == State::Active) return;
@@ -202,16 +207,10 @@ void as_role(Oid role, const std::function<void()>& work) {
   Oid caller = InvalidOid;
   int context = 0;
   GetUserIdAndSecContext(&caller, &context);
-  const int nesting = guarded([&] {
-    SetUserIdAndSecContext(role,
-                           context | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
-    const int level = NewGUCNestLevel();
-    for (const auto& setting : kSettings) {
-      set_config_option(setting.first, setting.second, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
-                        true, 0, false);
-    }
-    return level;
-  });
+  SetUserIdAndSecContext(role,
+                         context | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+  const int nesting = guarded(NewGUCNestLevel);
+  for (const auto& [setting, value] : kSettings) set_for_now(setting, value);
   work();  // If it throws, the abort restores the role and the settings.
   guarded([&] {
     AtEOXact_GUC(true, nesting);

@@ -15,11 +15,6 @@
 namespace metagraph::pg {
 namespace {
 
-// Otherwise the refusal would name a statement that the caller never wrote.
-void require_writable() {
-  guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
-}
-
 Tenant open_to_alter(const std::string& name, LOCKMODE fence_mode) {
   if (!await_move(name, Level::Admin)) require_no_move(TenantNames(name));
   Tenant tenant = open_tenant(name, Level::Admin, fence_mode);
@@ -28,7 +23,7 @@ Tenant open_to_alter(const std::string& name, LOCKMODE fence_mode) {
 }
 
 void change_level(Call& call, std::optional<Level> level) {
-  require_writable();
+  require_tenants_writable();
   // Two changes of one table's privileges at once would fail, so they take turns.
   const Tenant tenant = open_to_alter(std::string(call.bytes(0)), ShareUpdateExclusiveLock);
   as_role(tenant.owner, [&] { set_level(tenant.names, std::string(call.bytes(1)), level); });
@@ -49,7 +44,7 @@ std::vector<std::string> models_of(const Call& call, int argument) {
 }  // namespace
 
 METAGRAPH_FUNCTION(create_tenant) {
-  require_writable();
+  require_tenants_writable();
   const TenantNames names{std::string(call.bytes(0))};
   const int shards = call.integer(1);
   kcv::check_shard_count(shards);
@@ -67,7 +62,7 @@ METAGRAPH_FUNCTION(create_tenant) {
     index_tenant(names);
     configure_tenant(names, shards);
     if (!guarded([&] { return has_privs_of_role(creator, owner); })) {
-      set_level(names, guarded([&] { return GetUserNameFromId(creator, false); }), Level::Admin);
+      set_level(names, role_name(creator), Level::Admin);
     }
   });
   if (!definitions.empty()) {
@@ -80,7 +75,7 @@ METAGRAPH_FUNCTION(create_tenant) {
 }
 
 METAGRAPH_FUNCTION(attach_tenant) {
-  require_writable();
+  require_tenants_writable();
   const TenantNames names{std::string(call.bytes(0))};
   const std::optional<Oid> owner = schema_owner(names);
   if (!owner) {
@@ -94,7 +89,7 @@ METAGRAPH_FUNCTION(attach_tenant) {
 }
 
 METAGRAPH_FUNCTION(drop_tenant) {
-  require_writable();
+  require_tenants_writable();
   const TenantNames names{std::string(call.bytes(0))};
   // If its schema was dropped by hand, only the row is left, which a superuser may remove.
   const bool only_listed = !schema_owner(names) && is_listed(names.tenant()) && guarded(superuser);

@@ -34,7 +34,7 @@ void throw_tenant_exists(const std::string& name) {
 }
 
 std::optional<Placement> lock_placement(const std::string& name) {
-  guarded([] { PreventCommandIfReadOnly("a change to a tenant"); });
+  require_tenants_writable();
   run_as_owner("SELECT FROM metagraph.tenant_map WHERE name = $1 FOR UPDATE",
                {text_argument(name)});
   return placement_of(name);

@@ -16,9 +16,6 @@ namespace {
 using catalog::Entry;
 using catalog::Session;
 
-Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
-Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
-
 // The columns that all these functions start with, and then `rest`.
 template <typename... Rest>
 void add_entry(Call& call, Session& session, const Entry& entry, std::string_view action,

@@ -31,24 +31,18 @@ TrackedChange take_kept(const std::string& tenant) {
       all.relations.insert(static_cast<Oid>(each.integer().value_or(InvalidOid)));
     }
   };
-  as_role(extension_owner(), [&] {
-    run_on_latest(R"sql(
-      WITH taken AS (DELETE FROM metagraph.tracking_backlog WHERE tenant = $1 RETURNING *)
-      SELECT change, to_json(relations::oid[]) FROM taken ORDER BY id)sql",
-                  {text_argument(tenant)}, add);
-  });
+  run_on_latest_as_owner(R"sql(
+    WITH taken AS (DELETE FROM metagraph.tracking_backlog WHERE tenant = $1 RETURNING *)
+    SELECT change, to_json(relations::oid[]) FROM taken ORDER BY id)sql",
+                         {text_argument(tenant)}, add);
   return all;
 }
 
 bool has_kept_fates(const std::string& tenant) {
-  if (!has_backlog(tenant)) return false;
-  std::uint64_t count = 0;
-  as_role(extension_owner(), [&] {
-    count = run_on_latest(R"sql(SELECT FROM metagraph.tracking_backlog
-                                WHERE tenant = $1 AND json_array_length(change -> 'fates') > 0)sql",
-                          {text_argument(tenant)});
-  });
-  return count > 0;
+  constexpr const char* kWithFates = R"sql(
+    SELECT FROM metagraph.tracking_backlog
+    WHERE tenant = $1 AND json_array_length(change -> 'fates') > 0)sql";
+  return has_backlog(tenant) && run_on_latest_as_owner(kWithFates, {text_argument(tenant)}) > 0;
 }
 
 bool have_same_names(std::span<const Fate> some, std::span<const Fate> others) {
@@ -106,14 +100,13 @@ void add_to_backlog(const std::string& tenant, const TrackedChange& change,
   const std::string rest = to_json(change);
   ArrayArgument relations(OIDOID);
   for (const Oid id : change.relations) relations.add(static_cast<std::int32_t>(id));
-  as_role(extension_owner(), [&] {
-    run_on_latest(R"sql(INSERT INTO metagraph.tracking_backlog (tenant, change, relations, error)
-                        VALUES ($1, $2::json, $3::regclass[], $4))sql",
-                  {text_argument(tenant),
-                   text_argument(rest),
-                   {OIDARRAYOID, relations.datum()},
-                   text_argument(reason)});
-  });
+  run_on_latest_as_owner(R"sql(
+    INSERT INTO metagraph.tracking_backlog (tenant, change, relations, error)
+    VALUES ($1, $2::json, $3::regclass[], $4))sql",
+                         {text_argument(tenant),
+                          text_argument(rest),
+                          {OIDARRAYOID, relations.datum()},
+                          text_argument(reason)});
   // Not open_tenant(), which would wait for the fence.
   call_worker({TenantNames(tenant), find_schema(TenantNames(tenant).schema())});
 }

@@ -116,7 +116,7 @@ METAGRAPH_FUNCTION(track_schema) {
 METAGRAPH_FUNCTION(untrack_schema) {
   const std::string tenant = call.tenant();
   const std::string schema(call.bytes(0));
-  guarded([] { PreventCommandIfReadOnly("untrack_schema()"); });
+  require_writable("untrack_schema()");
   // A superuser must be able to end the warnings about a tenant that is broken or gone.
   if (!guarded(superuser)) open_tenant(tenant, Level::Admin, AccessShareLock);
   if (!stop_tracking(tenant, schema)) {

@@ -17,8 +17,7 @@ constexpr uint16 kTrackingPart = 1;
 constexpr uint16 kBacklogPart = 2;
 
 std::uint64_t change_map(const char* sql, std::initializer_list<Argument> arguments) {
-  std::uint64_t count = 0;
-  as_role(extension_owner(), [&] { count = run_on_latest(sql, arguments); });
+  const std::uint64_t count = run_on_latest_as_owner(sql, arguments);
   announce_change();
   return count;
 }
@@ -79,15 +78,10 @@ std::vector<Tracked> read_map(Oid map, Snapshot snapshot) {
 
 }  // namespace
 
-std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
-                            const RowHandler& on_row) {
-  static auto* const statements = new Statements;
-  Snapshot latest = guarded([] { return RegisterSnapshot(GetLatestSnapshot()); });
-  const std::uint64_t count = statements->run(sql, {}, {latest}, arguments, on_row);
-  guarded([&] {
-    UnregisterSnapshot(latest);
-    CommandCounterIncrement();
-  });
+std::uint64_t run_on_latest_as_owner(const char* sql, std::initializer_list<Argument> arguments,
+                                     const RowHandler& on_row) {
+  std::uint64_t count = 0;
+  as_role(extension_owner(), [&] { count = run_on_latest(sql, arguments, on_row); });
   return count;
 }
 

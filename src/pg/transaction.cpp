@@ -41,6 +41,10 @@ void watch_transactions() {
   RegisterXactCallback(on_transaction_event, nullptr);
 }
 
+void require_writable(const char* action) {
+  guarded([&] { PreventCommandIfReadOnly(action); });
+}
+
 bool in_subtransaction(const std::function<bool()>& steps) {
   MemoryContext memory = CurrentMemoryContext;
   ResourceOwner owner = CurrentResourceOwner;
@@ -83,10 +87,9 @@ std::optional<std::string> failure_of(const std::function<void()>& steps) {
   }
 }
 
-void set_for_now(const char* setting, const std::string& value) {
+void set_for_now(const char* setting, const char* value) {
   guarded([&] {
-    set_config_option(setting, value.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
-                      false);
+    set_config_option(setting, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   });
 }
 
@@ -94,7 +97,7 @@ std::optional<bool> within_lock_timeout(Milliseconds timeout, const std::functio
   try {
     return in_subtransaction([&] {
       const int nesting = guarded(NewGUCNestLevel);
-      set_for_now("lock_timeout", std::to_string(timeout.count()));
+      set_for_now("lock_timeout", std::to_string(timeout.count()).c_str());
       const bool kept = steps();
       guarded([&] {
         CHECK_FOR_INTERRUPTS();  // The timer may have fired just as a lock was granted.

@@ -138,7 +138,7 @@ METAGRAPH_FUNCTION(lineage) {
 METAGRAPH_FUNCTION(lineage_on_demand) {
   if (call.is_null(0)) return;
   tracing(call, [&](Session& session) {
-    const json::Value constraints = call.is_null(1) ? json::Value() : call.json(1);
+    const json::Value constraints = call.json_or_null(1);
     call.set_result(formats::lineage_on_demand(session, call.guid(0), constraints, call.arena()));
   });
 }

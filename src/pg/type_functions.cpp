@@ -89,10 +89,6 @@ std::vector<std::string> names_in(json::Value document) {
   return names;
 }
 
-std::optional<std::string_view> unless_empty(std::string_view text) {
-  return text.empty() ? std::nullopt : std::optional(text);
-}
-
 void answer_with(Call& call, Session& session, const types::Type& type) {
   require_privilege(session, catalog::Use::of_type(Privilege::TypeRead, type));
   call.set_result(types::write_definition(type, call.arena()));
@@ -100,7 +96,7 @@ void answer_with(Call& call, Session& session, const types::Type& type) {
 
 void write_filtered(Call& call, decltype(&types::write_definitions) write) {
   reading(call.tenant(), [&](Session& session) {
-    const json::Value filter = call.is_null(0) ? json::Value() : call.json(0);
+    const json::Value filter = call.json_or_null(0);
     call.set_result(
         write(catalog::shown_among(session, formats::filter_types(session.types(), filter)),
               call.arena()));

@@ -104,14 +104,12 @@ std::vector<ViewColumn> missing_columns(const ViewSubject& subject, const Chosen
   return columns;
 }
 
-void require_writable() {
-  guarded([] { PreventCommandIfReadOnly("a change to a view"); });
-}
+constexpr const char* kViewChange = "a change to a view";
 
 }  // namespace
 
 METAGRAPH_FUNCTION(create_view) {
-  require_writable();
+  require_writable(kViewChange);
   const Chosen chosen = call.optional(&Call::strings, 3);
   const ViewSubject subject{call.tenant(), std::string(call.bytes(0)),
                             static_cast<catalog::Deleted>(call.boolean(2)), chosen.has_value()};
@@ -134,7 +132,7 @@ METAGRAPH_FUNCTION(create_view) {
 }
 
 METAGRAPH_FUNCTION(refresh_view) {
-  require_writable();
+  require_writable(kViewChange);
   const TypedView view(ViewName::of_existing(call.bytes(0)));
   const ViewSubject subject = view.subject();
   const std::vector<ViewColumn> columns = missing_columns(
@@ -146,7 +144,7 @@ METAGRAPH_FUNCTION(refresh_view) {
 }
 
 METAGRAPH_FUNCTION(drop_view) {
-  require_writable();
+  require_writable(kViewChange);
   TypedView(ViewName::of_existing(call.bytes(0))).drop();
 }
 

@@ -3,6 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "metagraph/pg/process.h"
+
 namespace metagraph::pg {
 namespace {
 
@@ -50,16 +52,9 @@ void add_call(Calls& calls, Oid tenant) {
 }
 
 bool start_worker(Oid database, BackgroundWorkerHandle** started) {
-  BackgroundWorker worker{};
-  worker.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
-  worker.bgw_start_time = BgWorkerStart_RecoveryFinished;
-  worker.bgw_restart_time = BGW_NEVER_RESTART;
+  BackgroundWorker worker = process_of("metagraph worker", "metagraph_worker_main");
   worker.bgw_main_arg = ObjectIdGetDatum(database);
   worker.bgw_notify_pid = started != nullptr ? MyProcPid : 0;
-  strlcpy(worker.bgw_name, "metagraph worker", BGW_MAXLEN);
-  strlcpy(worker.bgw_type, "metagraph worker", BGW_MAXLEN);
-  strlcpy(worker.bgw_library_name, "metagraph", BGW_MAXLEN);
-  strlcpy(worker.bgw_function_name, "metagraph_worker_main", BGW_MAXLEN);
   return RegisterDynamicBackgroundWorker(&worker, started);
 }
 

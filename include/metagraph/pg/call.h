@@ -62,6 +62,9 @@ class Field {
   Value value_;
 };
 
+inline Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
+inline Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
+
 /// Arguments are numbered from 0. Asking for one that is NULL throws Code::InvalidParameters, so
 /// optional ones are tested with is_null() first. They are valid until the call returns.
 class Call {
@@ -82,6 +85,13 @@ class Call {
   Instant instant(int argument) const;
   Duration duration(int argument) const;
   json::Value json(int argument);
+  /// These two take NULL for JSON's null, and for no bytes.
+  json::Value json_or_null(int argument) {
+    return is_null(argument) ? json::Value() : json(argument);
+  }
+  std::string_view bytes_or_empty(int argument) const {
+    return is_null(argument) ? std::string_view() : bytes(argument);
+  }
   Guid guid(int argument) const;
   /// Of a uuid, a uuid[], or text that spells either, which is how a bare literal arrives.
   std::vector<Guid> guids(int argument) const;

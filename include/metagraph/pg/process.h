@@ -11,6 +11,9 @@ namespace metagraph::pg {
 
 using Clock = std::chrono::steady_clock;
 
+/// What to register so that the server starts `function` of this library, once.
+BackgroundWorker process_of(const char* name, const char* function);
+
 /// Handles the usual signals, and connects as a superuser. InvalidOid gives only shared catalogs.
 void start_process(Oid database);
 

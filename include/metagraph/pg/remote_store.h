@@ -1,6 +1,7 @@
 // The stores of a tenant that Citus has distributed, as its coordinator uses them.
 #pragma once
 
+#include "metagraph/pg/store_request.h"
 #include "metagraph/pg/table_store.h"
 
 namespace metagraph::pg {
@@ -23,7 +24,9 @@ class RemoteStore final : public TableStore {
   void lock(kcv::StoreId store, std::span<const kcv::Lock> locks) override;
 
  private:
-  Bytes send(const std::string& request, Arena& arena);
+  Bytes send(const StoreRequest& request, Arena& arena);
+  /// For a request that may wait for other writers. Returns false if a claim has failed.
+  bool send_write(StoreRequest request);
 
   const Tenant& tenant_;
 };

@@ -47,6 +47,10 @@ void push_snapshot(const Reading& reading);
 std::uint64_t run_sql(const std::string& sql, std::initializer_list<Argument> arguments = {},
                       const RowHandler& on_row = nullptr);
 
+/// Runs `sql`, a literal, with a kept plan and under a new snapshot whatever the isolation level.
+std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
+                            const RowHandler& on_row = nullptr);
+
 /// Plans that are made once per connection. Each is generic, except under Citus, and is made again
 /// by the server if a table that it uses changes.
 class Statements {

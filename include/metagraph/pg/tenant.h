@@ -17,8 +17,8 @@ using catalog::Level;
 
 /// "read", "write" or "admin"; anything else throws.
 Level parse_level(std::string_view name);
-/// The privileges on a tenant's table "access" that stand for a level, as GRANT takes them.
-std::string_view privileges_of(Level level);
+/// For a change of a tenant itself, or of its row in the meta table.
+void require_tenants_writable();
 
 /// The table that holds one shard of a store, without its schema.
 std::string shard_name(kcv::StoreId store, int number);
@@ -59,6 +59,9 @@ Tenant open_tenant(const std::string& name, std::optional<Level> level, LOCKMODE
 void require_thawed(const Tenant& tenant);
 /// Waits for the transactions that have called require_thawed(), and holds up later ones.
 void wait_for_writers(const Tenant& tenant);
+
+/// It lives in the current memory context.
+const char* role_name(Oid role);
 
 bool has_level(Oid role, const std::string& tenant, Level level);
 /// Acts as the current role. The role "public", in any case, is everyone unless there is such a

@@ -57,9 +57,9 @@ void follow_renamed_schema(const std::string& from, const std::string& to);
 /// It is for whatever may change the reach of a policy on data. The functions above call it.
 void announce_change();
 
-/// Runs a statement with a kept plan, under a new snapshot whatever the isolation level.
-std::uint64_t run_on_latest(const char* sql, std::initializer_list<Argument> arguments,
-                            const RowHandler& on_row = nullptr);
+/// For a statement on the tables of tracking.
+std::uint64_t run_on_latest_as_owner(const char* sql, std::initializer_list<Argument> arguments,
+                                     const RowHandler& on_row = nullptr);
 
 /// Visits the rows of a table of the extension without SQL, and so without privileges. It takes at
 /// most three columns.

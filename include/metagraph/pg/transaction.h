@@ -32,6 +32,10 @@ TransactionNotes& this_transaction();
 /// Calls the server unguarded, so it is for _PG_init() alone.
 void watch_transactions();
 
+/// Refuses `action`, such as "a change to a view", in a read-only transaction. The server's own
+/// refusal would name a statement that the caller never wrote.
+void require_writable(const char* action);
+
 /// Undoes `steps`, and releases their locks, unless they return true. Returns what they returned.
 bool in_subtransaction(const std::function<bool()>& steps);
 
@@ -44,8 +48,9 @@ std::optional<std::string> failure_of(const std::function<void()>& steps);
 
 using Milliseconds = std::chrono::milliseconds;
 
-/// Only inside as_role() or within_lock_timeout(), whose end puts the old value back.
-void set_for_now(const char* setting, const std::string& value);
+/// Only inside as_role(), within_lock_timeout() or a subtransaction that is rolled back, whose end
+/// puts the old value back.
+void set_for_now(const char* setting, const char* value);
 
 /// Like in_subtransaction(), except that it gives up, returning none, if they wait that long for
 /// any one lock.
