@@ -11,6 +11,7 @@
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/named_entities.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/view_rows.h"
 

@@ -5,6 +5,7 @@
 #include "metagraph/formats/glossary_input.h"
 #include "metagraph/formats/glossary_json.h"
 #include "metagraph/pg/as_of.h"
+#include "metagraph/pg/notices.h"
 
 namespace metagraph::pg {
 namespace {

@@ -5,6 +5,7 @@
 #include "metagraph/formats/hook_input.h"
 #include "metagraph/formats/notification_json.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/type_import.h"
 

@@ -3,6 +3,7 @@
 #include "metagraph/catalog/labels.h"
 #include "metagraph/formats/extras_json.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {

@@ -3,6 +3,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/formats/load_report.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
 

@@ -4,6 +4,7 @@
 #include "metagraph/formats/entity_input.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 #include "metagraph/pg/view_rows.h"
 

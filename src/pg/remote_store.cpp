@@ -96,4 +96,16 @@ void begin_remote_write(const Tenant& tenant) {
   this_transaction().distributed_tenants.insert(tenant.fence);
 }
 
+void make_durable(Oid sequence) {
+  guarded([&] {
+    Relation relation = relation_open(sequence, AccessShareLock);
+    const Buffer page = ReadBuffer(relation, 0);
+    LockBuffer(page, BUFFER_LOCK_SHARE);
+    const XLogRecPtr logged = BufferGetLSNAtomic(page);
+    UnlockReleaseBuffer(page);
+    relation_close(relation, AccessShareLock);
+    XLogFlush(logged);
+  });
+}
+
 }  // namespace metagraph::pg

@@ -1,13 +1,11 @@
 #include "metagraph/pg/session.h"
 
-#include <list>
 #include <utility>
 
 #include "metagraph/base/on_exit.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/screened_session.h"
-#include "metagraph/catalog/type_store.h"
 #include "metagraph/catalog/upkeep.h"
 #include "metagraph/graph/numbering.h"
 #include "metagraph/pg/commit_gate.h"
@@ -17,6 +15,7 @@
 #include "metagraph/pg/remote_store.h"
 #include "metagraph/pg/settings.h"
 #include "metagraph/pg/table_directory.h"
+#include "metagraph/pg/tenant_cache.h"
 #include "metagraph/pg/tenant_schema.h"
 #include "metagraph/pg/text_rules.h"
 #include "metagraph/pg/tracking_map.h"
@@ -25,35 +24,7 @@
 namespace metagraph::pg {
 namespace {
 
-constexpr std::size_t kMostCachedTenants = 32;
 constexpr int kMostSpoiltPlans = 8;
-
-// What a connection keeps of a tenant between calls.
-struct Cached {
-  std::string tenant;
-  Statements statements;
-  std::string types_version;
-  std::shared_ptr<const types::Registry> types;
-  std::optional<catalog::Grades> grades;
-  std::string policies_version;
-  Policies policies = std::make_shared<std::vector<catalog::Policy>>();
-  bool has_read_orders = false;
-};
-
-// Sessions do not nest, so none is using the entry that this may evict.
-Cached& cached(const std::string& tenant) {
-  static auto* const recent = new std::list<Cached>;
-  const auto found = std::ranges::find(*recent, tenant, &Cached::tenant);
-  if (found != recent->end()) {
-    recent->splice(recent->begin(), *recent, found);
-    return recent->front();
-  }
-  if (recent->size() == kMostCachedTenants) {
-    recent->back().statements.clear();
-    recent->pop_back();
-  }
-  return recent->emplace_front(Cached{tenant});
-}
 
 bool same_commits(const SnapshotData& a, const SnapshotData& b) {
   return a.xmax == b.xmax && std::ranges::equal(std::span(a.xip, a.xcnt), std::span(b.xip, b.xcnt));
@@ -63,17 +34,6 @@ bool same_commits(const SnapshotData& a, const SnapshotData& b) {
   throw Error(Code::ConcurrentChange,
               "could not serialize access due to a concurrent change in the catalog",
               "The transaction might succeed if retried.");
-}
-
-// Another node commits first. After a crash of this one, no id may be drawn a second time.
-void make_durable(Oid sequence) {
-  Relation relation = relation_open(sequence, AccessShareLock);
-  const Buffer page = ReadBuffer(relation, 0);
-  LockBuffer(page, BUFFER_LOCK_SHARE);
-  const XLogRecPtr logged = BufferGetLSNAtomic(page);
-  UnlockReleaseBuffer(page);
-  relation_close(relation, AccessShareLock);
-  XLogFlush(logged);
 }
 
 // The last position, and the number of pending changes. Each commit of a change alters it.
@@ -95,9 +55,10 @@ class TenantSession final : public TableSession {
       : tenant_(tenant),
         user_(std::move(user)),
         fence_(fence),
-        cached_(cached(tenant.names.tenant())),
-        owned_store_(open_store(tenant, cached_.statements, reading_)),
-        directory_(tenant.names, cached_.statements, reading_, [this] { return grades(); }) {
+        cache_(TenantCache::of(tenant.names.tenant())),
+        owned_store_(open_store(tenant, cache_.statements(), reading_)),
+        directory_(tenant.names, cache_.statements(), reading_,
+                   [this] { return cache_.grades(configuration_, store_); }) {
     reading_.writable = purpose != Purpose::Read;
     take_snapshot(purpose == Purpose::Read ? GetActiveSnapshot : GetTransactionSnapshot);
     configure();
@@ -132,14 +93,7 @@ class TenantSession final : public TableSession {
   catalog::Screen* screen() override { return screen_ ? &*screen_ : nullptr; }
   Session& unscreened() override { return shown_ ? static_cast<Session&>(whole_) : *this; }
 
-  Policies policies() override {
-    if (cached_.policies_version != configuration_.policies_version) {
-      cached_.policies =
-          std::make_shared<std::vector<catalog::Policy>>(catalog::read_policies(store_));
-      cached_.policies_version = configuration_.policies_version;
-    }
-    return cached_.policies;
-  }
+  Policies policies() override { return cache_.policies(configuration_, store_); }
 
   void apply_policies(Oid role, Purpose purpose) {
     if (configuration_.policies_version.empty()) return;
@@ -155,15 +109,7 @@ class TenantSession final : public TableSession {
       shown_.emplace(whole_, &*screen_);
   }
 
-  const types::Registry& types() override {
-    if (!cached_.types || cached_.types_version != configuration_.types_version) {
-      cached_.types = nullptr;
-      cached_.grades.reset();
-      cached_.types_version = configuration_.types_version;
-      cached_.types = catalog::read_types(store_);
-    }
-    return *cached_.types;
-  }
+  const types::Registry& types() override { return cache_.types(configuration_, store_); }
 
   graph::Byline byline() override { return {started_, user_, label_}; }
   graph::Stamp stamp() override { return {started_ / 1000, acting_for_}; }
@@ -223,7 +169,7 @@ class TenantSession final : public TableSession {
   kcv::ChangeId next_change() override {
     const Oid sequence = tenant_.relation("changes");
     const kcv::ChangeId id = guarded([&] { return nextval_internal(sequence, true); });
-    if (tenant_.is_distributed) guarded([&] { make_durable(sequence); });
+    if (tenant_.is_distributed) make_durable(sequence);
     this_transaction().changes.emplace(tenant_.schema, id);
     call_worker(tenant_);
     return id;
@@ -251,12 +197,6 @@ class TenantSession final : public TableSession {
     TenantSession& session_;
   };
 
-  catalog::Grades grades() {
-    const types::Registry& present = types();
-    if (!cached_.grades) cached_.grades = catalog::grades_in_use(present);
-    return *cached_.grades;
-  }
-
   // Moves past the transaction's snapshot. On another node statements cannot, so there must have
   // been no change since.
   void catch_up() {
@@ -273,7 +213,7 @@ class TenantSession final : public TableSession {
 
   // A restart ends every connection, so each needs to look only once.
   bool finds_move_ordered() {
-    if (std::exchange(cached_.has_read_orders, true)) return false;
+    if (!cache_.is_first_use()) return false;
     const int count = configuration_.shards.count;
     return catalog::Upkeep(store_)[catalog::Upkeep::TargetShards].value_or(count) != count;
   }
@@ -299,7 +239,7 @@ class TenantSession final : public TableSession {
   graph::Time started_ = current_time();
   const WritersFence* fence_;
   int spoilt_plans_ = 0;
-  Cached& cached_;
+  TenantCache& cache_;
   Reading reading_;
   std::unique_ptr<TableStore> owned_store_;
   TableStore& store_ = *owned_store_;
@@ -390,30 +330,6 @@ void call_worker(const Tenant& tenant) {
   if (!worker_is_enabled() || guarded(RecoveryInProgress)) return;
   guarded(attach_board);
   this_transaction().tenants_with_work.insert(tenant.schema);
-}
-
-void configure_tenant(const TenantNames& names, int shards) {
-  const Reading reading;
-  TableStore store(names, cached(names.tenant()).statements, reading);
-  catalog::write_configuration(store, shards);
-}
-
-int configured_shards(const TenantNames& names) {
-  const Reading reading;
-  TableStore store(names, cached(names.tenant()).statements, reading);
-  const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store);
-  if (!configuration) throw_damaged("it has no configuration");
-  return configuration->shards.count;
-}
-
-void warn_of(const catalog::Omissions& omissions) {
-  for (const auto& [type, names] : omissions.attributes.by_type()) {
-    std::string listed;
-    for (const std::string& name : names.first)
-      listed += cat(listed.empty() ? "" : ", ", '"', name, '"');
-    warn(cat("ignored attributes that type ", in_quotes(type), " does not have: ", listed,
-             names.has_more ? " and more" : ""));
-  }
 }
 
 }  // namespace metagraph::pg

@@ -4,6 +4,7 @@
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/formats/sync_report.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
 

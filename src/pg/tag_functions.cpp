@@ -12,6 +12,7 @@
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/formats/tag_requests.h"
 #include "metagraph/pg/as_of.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/view_rows.h"
 
 namespace metagraph::pg {

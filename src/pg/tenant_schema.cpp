@@ -10,6 +10,8 @@
 #include "metagraph/pg/statements.h"
 #include "metagraph/pg/system_catalogs.h"
 #include "metagraph/pg/table_scan.h"
+#include "metagraph/pg/table_store.h"
+#include "metagraph/pg/tenant_cache.h"
 #include "metagraph/pg/transaction.h"
 
 namespace metagraph::pg {
@@ -219,6 +221,20 @@ void create_tenant_schema(const TenantNames& names, const Layout& layout) {
   run_sql(cat("CREATE SEQUENCE ", names.table("changes")));
   create_hook_tables(names);
   run_all(generate(kRevocations, names, true));
+}
+
+void configure_tenant(const TenantNames& names, int shards) {
+  const Reading reading;
+  TableStore store(names, TenantCache::of(names.tenant()).statements(), reading);
+  catalog::write_configuration(store, shards);
+}
+
+int configured_shards(const TenantNames& names) {
+  const Reading reading;
+  TableStore store(names, TenantCache::of(names.tenant()).statements(), reading);
+  const std::optional<catalog::Configuration> configuration = catalog::read_configuration(store);
+  if (!configuration) throw_damaged("it has no configuration");
+  return configuration->shards.count;
 }
 
 void require_tenant_schema(const TenantNames& names) {

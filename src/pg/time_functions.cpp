@@ -7,7 +7,7 @@
 #include "metagraph/formats/difference_json.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/history_notices.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {

@@ -39,4 +39,8 @@ std::unique_ptr<TableStore> open_store(const Tenant& tenant, Statements& stateme
 /// commit some of them one by one, or move the tenant away from the rows that they have locked.
 void begin_remote_write(const Tenant& tenant);
 
+/// Must follow the drawing of a change id. Another node commits first, and after a crash of this
+/// one no id may be drawn a second time.
+void make_durable(Oid sequence);
+
 }  // namespace metagraph::pg

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "metagraph/catalog/configuration.h"
-#include "metagraph/catalog/mutations.h"
 #include "metagraph/catalog/session.h"
 #include "metagraph/pg/policy_roles.h"
 #include "metagraph/pg/table_store.h"
@@ -69,13 +68,5 @@ inline void writing(const std::string& tenant, const SessionWork& work) {
 
 /// Has the worker look at the tenant once the transaction commits. Drawing a change id does too.
 void call_worker(const Tenant& tenant);
-
-/// Writes the configuration that with_session() needs into a tenant's new, empty tables.
-void configure_tenant(const TenantNames& names, int shards);
-/// What a tenant's own tables say, whether or not it is listed. It runs as the current role.
-int configured_shards(const TenantNames& names);
-
-/// Tells the caller, in a WARNING each, what was not stored.
-void warn_of(const catalog::Omissions& omissions);
 
 }  // namespace metagraph::pg

@@ -38,6 +38,11 @@ void create_missing_shards(const TenantNames& names, const Layout& layout);
 
 bool has_shard(const TenantNames& names, kcv::StoreId store, int shard);
 
+/// Writes the configuration that with_session() needs into a tenant's new, empty tables.
+void configure_tenant(const TenantNames& names, int shards);
+/// What a tenant's own tables say, whether or not it is listed. It runs as the current role.
+int configured_shards(const TenantNames& names);
+
 /// An empty table marks a tenant that has a policy on data. The system catalogs then tell which
 /// tenants a query of the host database must open, and no other can make it fail.
 bool has_data_guard(const TenantNames& names);
