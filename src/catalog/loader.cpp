@@ -10,7 +10,7 @@
 
 #include "metagraph/base/hash.h"
 #include "metagraph/base/text.h"
-#include "metagraph/catalog/link_writer.h"
+#include "metagraph/catalog/link_wishes.h"
 #include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/upsert.h"
 #include "metagraph/graph/cells.h"

@@ -5,7 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/deletion.h"
-#include "metagraph/catalog/link_writer.h"
+#include "metagraph/catalog/link_wishes.h"
 #include "metagraph/catalog/lookup.h"
 #include "metagraph/catalog/openlineage_additions.h"
 #include "metagraph/catalog/openlineage_extras.h"

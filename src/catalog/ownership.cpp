@@ -1,6 +1,7 @@
 #include "metagraph/catalog/ownership.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/records.h"
@@ -49,6 +50,43 @@ std::vector<std::vector<VertexId>> children_of(Editor& editor, std::span<const V
     std::erase_if(each, [&](const VertexId& id) { return graph.record(id).deleted; });
   }
   return children;
+}
+
+void SoftOwnership::note_change(const graph::Record& before, const graph::Record& after) {
+  const auto children = [&](const graph::Record& owner) {
+    std::unordered_set<Guid> guids;
+    for (const types::Attribute& attribute : editor_.type_of(owner).attributes) {
+      if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
+      for (const Guid& child : soft_targets(attribute, owner)) guids.insert(child);
+    }
+    return guids;
+  };
+  const std::unordered_set<Guid> had = children(before);
+  const std::unordered_set<Guid> has = children(after);
+  for (const Guid& child : had) {
+    if (has.contains(child)) continue;
+    released_.push_back(child);
+    adoptions_.erase({child, after.id});
+  }
+  for (const Guid& child : has) {
+    if (!had.contains(child) && !after.deleted) adoptions_.emplace(child, after.id);
+  }
+}
+
+std::vector<graph::VertexId> SoftOwnership::released() {
+  std::ranges::sort(released_);
+  editor_.graph().load_guids(released_);
+  std::vector<graph::VertexId> ids;
+  for (const Guid& guid : released_) {
+    if (const graph::Record* child = editor_.graph().find(guid)) ids.push_back(child->id);
+  }
+  return ids;
+}
+
+bool SoftOwnership::is_adopted(const graph::VertexId& child) const {
+  const Guid& guid = editor_.graph().record(child).guid;
+  const auto found = adoptions_.lower_bound({guid, {}});
+  return found != adoptions_.end() && found->first == guid;
 }
 
 }  // namespace metagraph::catalog
