@@ -4,9 +4,7 @@
 // batch and all later ones are set aside, written without the references that are still missing,
 // and then written once more, when everything that they can refer to exists.
 //
-// An import skips missing references anyway. It writes every batch as it comes, and writes again
-// only the rows that lacked a reference, and later rows about the same entities. Before that come
-// the rows that waited because an entity with another guid had a name, which a later row may free.
+// An import has rules of its own (import_loader.h).
 #pragma once
 
 #include <cstdint>
