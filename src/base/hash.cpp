@@ -61,4 +61,10 @@ Digest stable_hash(Bytes bytes) {
   return {low, state.squeeze()};
 }
 
+void put_hash(std::string& out, Bytes bytes) {
+  const Digest digest = stable_hash(bytes);
+  put_ordered(out, digest.low);
+  put_ordered(out, digest.high);
+}
+
 }  // namespace metagraph

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <vector>
 
+#include "metagraph/base/ascii.h"
+
 namespace metagraph {
 namespace {
 
@@ -12,15 +14,14 @@ constexpr std::size_t kLongestQuote = 200;
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char from : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (lower(from) == lower(b[j - 1]) ? 0 : 1);
+      const std::size_t replaced =
+          diagonal + (ascii::to_lower(from) == ascii::to_lower(b[j - 1]) ? 0 : 1);
       diagonal = row[j];
       row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
     }
@@ -39,7 +40,7 @@ std::string in_quotes(std::string_view text) { return cat('"', abridged(text), '
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](char x, char y) { return lower(x) == lower(y); });
+                    [](char x, char y) { return ascii::to_lower(x) == ascii::to_lower(y); });
 }
 
 char32_t pop_code_point(std::string_view& text) {

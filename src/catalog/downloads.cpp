@@ -1,8 +1,10 @@
 #include "metagraph/catalog/downloads.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/base/utc.h"
@@ -44,10 +46,7 @@ std::string file_name_of(const Download& download, std::string_view kind) {
   std::ranges::replace(time, ':', '-');
   std::ranges::replace(time, 'T', '_');
   std::string owner = download.owner;
-  const auto is_unsafe = [](char c) {
-    return !((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'));
-  };
-  std::ranges::replace_if(owner, is_unsafe, '_');
+  std::ranges::replace_if(owner, std::not_fn(ascii::is_alphanumeric), '_');
   return cat(owner, '_', kind, '_', time, download.has_more ? "_partial" : "", ".csv");
 }
 

@@ -145,10 +145,8 @@ std::string value_key(graph::Symbol attribute, Bytes value) {
   if (stored.tag() == Tag::String && value.size() <= kLongestPlainKey) {
     return cat('=', number, ':', stored.string());
   }
-  const Digest digest = stable_hash(value);
   std::string hash;
-  put_ordered(hash, digest.low);
-  put_ordered(hash, digest.high);
+  put_hash(hash, value);
   return cat('=', number, '#', hex_of(hash));
 }
 

@@ -7,7 +7,6 @@
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
-#include "metagraph/catalog/tag_cursor.h"
 #include "metagraph/graph/reader.h"
 
 namespace metagraph::catalog {
@@ -141,13 +140,6 @@ void scan_holdings(kcv::Store& store, graph::Symbol tag,
     const std::vector<Holding> holdings = read_holdings(store, tag, position, kHoldingsPerBatch);
     if (!holdings.empty()) visit(holdings);
     if (holdings.size() < kHoldingsPerBatch) return;
-  }
-}
-
-void visit_tagged(Session& session, const types::Type& tag, const TaggedVisitor& visit) {
-  for (TagCursor cursor(Restrictions{{Key::Tag, {}, {tag.name()}}}); !cursor.done();) {
-    Arena arena;
-    cursor.next(session, kLargestBatch, arena, visit);
   }
 }
 

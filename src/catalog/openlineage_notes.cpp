@@ -104,10 +104,8 @@ json::Value facets_json(const Note& note, Arena& arena) {
 }
 
 Bytes fingerprint(Bytes bytes, Arena& arena) {
-  const Digest digest = stable_hash(bytes);
   std::string out;
-  put_ordered(out, digest.low);
-  put_ordered(out, digest.high);
+  put_hash(out, bytes);
   return arena.copy(out);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 
@@ -16,7 +17,7 @@ Spellings followed_by(const Spellings& prefixes, std::string_view part, Arena& a
   std::string folded;
   for (const char c : part) {
     quoted.append(c == '"' ? 2 : 1, c);
-    folded += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    folded += ascii::to_lower(c);
   }
   quoted += '"';
   std::vector<std::string> forms{quoted, folded};

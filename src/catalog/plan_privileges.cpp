@@ -233,11 +233,18 @@ class Inspector {
 
 void require_privileges(Editor& editor, Screen& screen) { Inspector(editor, screen).run(); }
 
+void require_on_tag(Editor& editor, Privilege privilege, const graph::VertexId& entity,
+                    const types::Type& tag) {
+  Screen* screen = editor.session().screen();
+  if (screen == nullptr) return;
+  const Profile profile = read_profile(editor.session(), entity, editor.arena()).value();
+  screen->require(Use::of_tag(privilege, &profile, tag));
+}
+
 void require_tag_read(Editor& editor, const Record& entity, const types::Type& tag) {
   Screen* screen = hiding_screen(editor.session());
   if (screen == nullptr || screen->sees_tag(entity.id, tag.symbol)) return;
-  const Profile profile = read_profile(editor.session(), entity.id, editor.arena()).value();
-  screen->require(Use::of_tag(Privilege::TagRead, &profile, tag));
+  require_on_tag(editor, Privilege::TagRead, entity.id, tag);
 }
 
 }  // namespace metagraph::catalog

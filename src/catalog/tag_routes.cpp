@@ -6,6 +6,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/marks.h"
+#include "metagraph/catalog/plan_privileges.h"
 #include "metagraph/catalog/screen.h"
 #include "metagraph/catalog/screened_store.h"
 
@@ -68,14 +69,6 @@ std::vector<Holding> stranded_copies(Editor& editor, std::span<const TagId> tags
   return stranded;
 }
 
-// Nothing else in the plan would show that the caller took the copy off.
-void require_removal(Editor& editor, const Holding& copy) {
-  Screen* screen = editor.session().screen();
-  if (screen == nullptr) return;
-  const Profile holder = read_profile(editor.session(), copy.holder, editor.arena()).value();
-  screen->require(Use::of_tag(Privilege::TagRemove, &holder, editor.types().at(copy.tag.type)));
-}
-
 // What is hidden on a route becomes an anonymous step.
 void screen_route(Session& session, Screen& screen, TagRoute& route, Arena& arena) {
   if (route.source && !screen.sees(route.source->id)) route.source.reset();
@@ -110,7 +103,8 @@ void settle(Session& session, std::span<const TagId> tags, Stranded action,
       // A new route to one of these ends in a lock on it, so the others need none.
       editor.tags().load(stranded);
       for (const Holding& copy : stranded) {
-        require_removal(editor, copy);
+        // Nothing else in the plan would show that the caller took the copy off.
+        require_on_tag(editor, Privilege::TagRemove, copy.holder, editor.types().at(copy.tag.type));
         editor.tags().remove(copy);
       }
       if (!editor.commit(graph::Origin::Entities)) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
@@ -22,7 +23,7 @@ constexpr std::size_t kMostTypesInHint = 8;
 bool is_valid_time(std::string_view text) {
   constexpr std::string_view kShape = "0000/00/00 00:00:00";
   const auto fits = [](char c, char shape) {
-    return shape == '0' ? c >= '0' && c <= '9' : c == shape;
+    return shape == '0' ? ascii::is_digit(c) : c == shape;
   };
   if (!std::ranges::equal(text, kShape, fits)) return false;
   const auto number = [&](std::size_t at, std::size_t size = 2) {

@@ -1,5 +1,6 @@
 #include "metagraph/formats/column_names.h"
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/types/names.h"
@@ -7,9 +8,9 @@
 namespace metagraph::formats {
 namespace {
 
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+using ascii::is_digit;
+using ascii::is_lower;
+using ascii::is_upper;
 
 std::string snake_case(std::string_view name) {
   std::string words;
@@ -22,11 +23,6 @@ std::string snake_case(std::string_view name) {
   return types::folded(words);
 }
 
-std::string_view clipped(std::string_view text, std::size_t size) {
-  while (size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // In a character.
-  return text.substr(0, size);
-}
-
 }  // namespace
 
 std::string ColumnNames::take_for(std::string_view attribute) {
@@ -35,7 +31,7 @@ std::string ColumnNames::take_for(std::string_view attribute) {
     checkpoint();
     const std::string suffix = number == 1 ? "" : cat('_', number);
     const auto [name, is_new] =
-        taken_.insert(cat(clipped(wanted, kLongest - suffix.size()), suffix));
+        taken_.insert(cat(utf8_prefix(wanted, kLongest - suffix.size()), suffix));
     if (is_new) return *name;
   }
 }

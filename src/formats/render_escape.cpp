@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/text.h"
 
 namespace metagraph::formats {
@@ -22,16 +23,13 @@ std::string control_escape(char32_t c) {
   return out;
 }
 
-bool is_alphanumeric(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 // Mermaid reads labels as Markdown and HTML, and in those only these are safe, and only in a word.
 bool is_inner_punctuation(std::string_view text, std::size_t at) {
   // Its lexer takes any line that has "direction TB" in it for a command.
   if (text[at] == ' ' && text.substr(0, at).ends_with("direction")) return false;
   return std::string_view(" _-.").find(text[at]) != std::string_view::npos && at > 0 &&
-         at + 1 < text.size() && is_alphanumeric(text[at - 1]) && is_alphanumeric(text[at + 1]);
+         at + 1 < text.size() && ascii::is_alphanumeric(text[at - 1]) &&
+         ascii::is_alphanumeric(text[at + 1]);
 }
 
 }  // namespace
@@ -66,7 +64,7 @@ std::string mermaid_escaped(std::string_view name) {
   std::string out;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<std::uint8_t>(text[i]);
-    if (byte >= 0x80 || is_alphanumeric(text[i]) || text[i] == '/' ||
+    if (byte >= 0x80 || ascii::is_alphanumeric(text[i]) || text[i] == '/' ||
         is_inner_punctuation(text, i)) {
       out += text[i];
     } else {

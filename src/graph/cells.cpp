@@ -58,12 +58,6 @@ unsigned flag_if(bool condition, unsigned flag) { return condition ? flag : 0; }
 
 Guid read_guid(ByteReader& reader) { return Guid::from_bytes(reader.take(Guid::kSize)); }
 
-void put_hash(std::string& out, Bytes bytes) {
-  const Digest digest = stable_hash(bytes);
-  put_ordered(out, digest.low);
-  put_ordered(out, digest.high);
-}
-
 void put_edge_prefix(std::string& out, const EdgeQuery& query) {
   out += query.deleted ? kDeletedEdges : kActiveEdges;
   if (query.label == Symbol::None) return;

@@ -8,8 +8,22 @@
 #include "metagraph/base/text.h"
 
 namespace metagraph::graph {
+namespace {
 
 using kcv::StoreId;
+
+// Of the edges that count before or after. Comparing an edge costs more than that test.
+std::vector<Workspace::EdgeChange> changes_among(const auto& states, auto counts) {
+  std::vector<Workspace::EdgeChange> changes;
+  for (const auto* edge : states) {
+    if ((counts(*edge) || (edge->stored != nullptr && counts(*edge->stored))) && edge->differs()) {
+      changes.push_back({edge->stored, edge->removed ? nullptr : edge});
+    }
+  }
+  return changes;
+}
+
+}  // namespace
 
 Workspace::Workspace(kcv::Store& store, Arena& arena, GuidMaker guids)
     : arena_(arena),
@@ -377,23 +391,12 @@ void Workspace::remove_edge(const Edge& edge) {
 }
 
 std::vector<Workspace::EdgeChange> Workspace::changed_edges() const {
-  std::vector<EdgeChange> changes;
-  for (const EdgeState* edge : edges_) {
-    if (edge->differs()) changes.push_back({edge->stored, edge->removed ? nullptr : edge});
-  }
-  return changes;
+  return changes_among(edges_, [](const Edge& /*edge*/) { return true; });
 }
 
 std::vector<Workspace::EdgeChange> Workspace::changed_carriers() const {
-  std::vector<EdgeChange> changes;
-  for (const EdgeState* edge : edges_) {
-    const bool carries =
-        edge->propagation != Propagation::None ||
-        (edge->stored != nullptr && edge->stored->propagation != Propagation::None);
-    if (carries && edge->differs())
-      changes.push_back({edge->stored, edge->removed ? nullptr : edge});
-  }
-  return changes;
+  return changes_among(edges_,
+                       [](const Edge& edge) { return edge.propagation != Propagation::None; });
 }
 
 bool Workspace::edges_differ(const VertexId& id, Symbol label, Direction direction) {

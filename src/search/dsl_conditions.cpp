@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 
@@ -15,10 +16,8 @@ static_assert(kMaxLevels + kMaxHops + 10 <= kMaxNesting);
 // cannot be a word.
 bool is_word_pattern(const Field& field, std::string_view pattern) {
   if (field.attribute == nullptr || field.attribute->def->index_type == "STRING") return false;
-  return std::ranges::all_of(pattern, [](char c) {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '*' ||
-           c == '?';
-  });
+  return std::ranges::all_of(
+      pattern, [](char c) { return ascii::is_alphanumeric(c) || c == '*' || c == '?'; });
 }
 
 Operator like_for(const Field& field, std::string_view pattern) {

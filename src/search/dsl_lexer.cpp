@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 
@@ -10,8 +11,7 @@ namespace {
 
 constexpr std::size_t kExcerptLength = 30;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+bool starts_name(char c) { return ascii::is_letter(c) || c == '_'; }
 bool is_quote(char c) { return c == '"' || c == '\'' || c == '`'; }
 
 std::size_t count_characters(std::string_view text) {
@@ -46,7 +46,7 @@ class Lexer {
     skip_blanks_and_comments();
     Token token{.at = here()};
     if (offset_ == query_.size()) return token;
-    if (is_letter(peek()) || is_quote(peek())) {
+    if (starts_name(peek()) || is_quote(peek())) {
       read_name(token);
     } else {
       token.kind = skip_number() ? Token::Kind::Number : Token::Kind::Symbol;
@@ -93,9 +93,9 @@ class Lexer {
         token.kind = Token::Kind::Quoted;
         read_quoted(token.text);
       } else {
-        while (is_letter(peek()) || is_digit(peek())) token.text += query_[offset_++];
+        while (starts_name(peek()) || ascii::is_digit(peek())) token.text += query_[offset_++];
       }
-      if (peek() != '.' || !(is_letter(peek(1)) || is_quote(peek(1)))) return;
+      if (peek() != '.' || !(starts_name(peek(1)) || is_quote(peek(1)))) return;
       token.text += query_[offset_++];
     }
   }
@@ -119,8 +119,8 @@ class Lexer {
   // Skips `lead` characters, a sign if one may come, and digits; or nothing if there are none.
   bool skip_digits(std::size_t lead, bool may_have_sign) {
     if (may_have_sign && (peek(lead) == '+' || peek(lead) == '-')) ++lead;
-    if (!is_digit(peek(lead))) return false;
-    for (offset_ += lead; is_digit(peek());) ++offset_;
+    if (!ascii::is_digit(peek(lead))) return false;
+    for (offset_ += lead; ascii::is_digit(peek());) ++offset_;
     return true;
   }
 
@@ -129,7 +129,7 @@ class Lexer {
     if (!skip_digits(0, true)) return false;
     if (peek() == '.') skip_digits(1, false);
     if (peek() == 'e' || peek() == 'E') skip_digits(1, true);
-    if (is_letter(peek()) || peek() == '.') {
+    if (starts_name(peek()) || peek() == '.') {
       start.fail(Code::DslSyntax, "expected a number", "Put other values in quotes.");
     }
     return true;

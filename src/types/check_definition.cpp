@@ -4,6 +4,7 @@
 #include <array>
 
 #include "definition_lists.h"
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/types/limits.h"
@@ -21,17 +22,17 @@ constexpr const char* kNameHint =
 constexpr const char* kClassificationNameHint =
     "A name starts with a letter and goes on with letters, digits, underscores, spaces and dots.";
 
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool is_name_part(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_' || c == ' '; }
+bool is_name_part(char c) { return ascii::is_alphanumeric(c) || c == '_' || c == ' '; }
 bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
 bool is_plain_name(std::string_view name) {
   if (name.starts_with("__")) name.remove_prefix(2);
-  return !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), is_name_part);
+  return !name.empty() && ascii::is_letter(name[0]) &&
+         std::all_of(name.begin(), name.end(), is_name_part);
 }
 
 bool is_classification_name(std::string_view name) {
-  return (is_letter(name[0]) || is_beyond_ascii(name[0])) &&
+  return (ascii::is_letter(name[0]) || is_beyond_ascii(name[0])) &&
          std::all_of(name.begin(), name.end(),
                      [](char c) { return is_name_part(c) || c == '.' || is_beyond_ascii(c); });
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 
@@ -57,9 +58,7 @@ std::optional<CollectionName> parse_collection(std::string_view name) {
 
 std::string folded(std::string_view name) {
   std::string lower(name);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  for (char& c : lower) c = ascii::to_lower(c);
   return lower;
 }
 

@@ -10,6 +10,7 @@
 #include "metagraph/catalog/deletion.h"
 #include "metagraph/catalog/marks.h"
 #include "metagraph/catalog/relationships.h"
+#include "metagraph/catalog/tag_cursor.h"
 #include "metagraph/catalog/tag_routes.h"
 #include "metagraph/catalog/tagging.h"
 #include "metagraph/catalog/verify.h"
@@ -153,12 +154,15 @@ class RandomTags : public testing::TestWithParam<unsigned> {
 
   Held stored() {
     Held held;
+    const auto note = [&](const graph::Record& holder, std::span<const HeldTag> tags) {
+      for (const HeldTag& tag : tags)
+        EXPECT_TRUE(held.emplace(node_of(holder.guid), tag_of(*tag.tagging)).second);
+    };
     for (const std::string_view name : kTags) {
-      visit_tagged(session, session.types().require(name),
-                   [&](const graph::Record& holder, std::span<const HeldTag> tags) {
-                     for (const HeldTag& tag : tags)
-                       EXPECT_TRUE(held.emplace(node_of(holder.guid), tag_of(*tag.tagging)).second);
-                   });
+      for (TagCursor cursor(Restrictions{{Key::Tag, {}, {std::string(name)}}}); !cursor.done();) {
+        Arena batch;
+        cursor.next(session, kLargestBatch, batch, note);
+      }
     }
     return held;
   }

@@ -58,9 +58,6 @@ void visit_shown_tags(Session& session, std::span<const graph::Record* const> re
 /// Visits, by name, the tags of one entity in any state. Throws Code::EntityNotFound.
 void visit_tags_of(Session& session, const Guid& guid, const TaggedVisitor& visit);
 
-/// Visits the entities that show a tag of exactly this type, in bounded memory.
-void visit_tagged(Session& session, const types::Type& tag, const TaggedVisitor& visit);
-
 /// The next `limit` holdings of exactly this type. It advances `position`, which starts empty.
 std::vector<graph::Holding> read_holdings(kcv::Store& store, graph::Symbol tag,
                                           std::string& position, std::uint32_t limit);
