@@ -12,9 +12,29 @@
 #include "metagraph/cli/table.h"
 
 namespace metagraph::cli {
+namespace {
+
+std::size_t print_as_json(Database& database, const std::string& sql, const Arguments& arguments) {
+  const Rows all = database.query(
+      cat("SELECT coalesce(json_agg(r), '[]'), count(*) FROM (", sql, ") r"), arguments);
+  std::cout << *all.rows[0][0] << '\n';
+  return std::stoul(*all.rows[0][1]);
+}
+
+std::size_t print_as_table(Database& database, const std::string& sql, const Arguments& arguments,
+                           const std::string& shown, const char* if_none) {
+  const Rows table = database.query(cat("SELECT ", shown, " FROM (", sql, ") r"), arguments);
+  if (table.rows.empty()) {
+    std::cerr << if_none;
+  } else {
+    print_table(std::cout, table, Headings::Shown);
+  }
+  return table.rows.size();
+}
+
+}  // namespace
 
 Database& Context::database() {
-  if (stays_home_) return home();
   if (!database_) database_.emplace(options.url, options.tenant, Database::Reach::Owner);
   return *database_;
 }
@@ -32,19 +52,14 @@ std::string Context::guid_of(const std::string& entity) {
 
 std::size_t Context::print_rows(const std::string& sql, const Arguments& arguments,
                                 const std::string& shown, const char* if_none) {
-  if (options.json) {
-    const Rows all = database().query(
-        cat("SELECT coalesce(json_agg(r), '[]'), count(*) FROM (", sql, ") r"), arguments);
-    std::cout << *all.rows[0][0] << '\n';
-    return std::stoul(*all.rows[0][1]);
-  }
-  const Rows table = database().query(cat("SELECT ", shown, " FROM (", sql, ") r"), arguments);
-  if (table.rows.empty()) {
-    std::cerr << if_none;
-  } else {
-    print_table(std::cout, table, Headings::Shown);
-  }
-  return table.rows.size();
+  return options.json ? print_as_json(database(), sql, arguments)
+                      : print_as_table(database(), sql, arguments, shown, if_none);
+}
+
+void Context::print_home_rows(const std::string& sql, const Arguments& arguments,
+                              const std::string& shown) {
+  options.json ? print_as_json(home(), sql, arguments)
+               : print_as_table(home(), sql, arguments, shown, kNone);
 }
 
 void Context::print_page(const std::string& sql, const Arguments& arguments,

@@ -38,13 +38,13 @@ void print_for_all_tenants(Context& context, const std::string& view,
       failures += cat("\nThe tenants on ", in_quotes(*source[2]), ": ", trimmed(failure.what()));
     }
   }
-  context.stay_home();
-  context.print_rows(cat("SELECT * FROM metagraph.", view, " WHERE ", tenant_column,
-                         " NOT IN (SELECT name FROM metagraph.remote_tenants) UNION ALL SELECT v.* "
-                         "FROM unnest($1::jsonb[]) part,"
-                         " jsonb_populate_recordset(NULL::metagraph.",
-                         view, ", part) v ORDER BY 1"),
-                     {array_of(parts)}, shown);
+  context.print_home_rows(
+      cat("SELECT * FROM metagraph.", view, " WHERE ", tenant_column,
+          " NOT IN (SELECT name FROM metagraph.remote_tenants) UNION ALL SELECT v.* "
+          "FROM unnest($1::jsonb[]) part,"
+          " jsonb_populate_recordset(NULL::metagraph.",
+          view, ", part) v ORDER BY 1"),
+      {array_of(parts)}, shown);
   if (!failures.empty()) throw Failure(Exit::Unreachable, "the list is not complete" + failures);
 }
 

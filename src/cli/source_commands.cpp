@@ -20,9 +20,8 @@ void add_source_commands(CLI::App& program, Context& context) {
       add_group(program, "source", "Name the other databases that hold tenants",
                 {"source add east postgresql://db2.example.com/catalog", "source list"});
   add_command(source, "list", "List the data sources", {"source list --json"}).callback([&context] {
-    context.stay_home();
-    context.print_rows("SELECT * FROM metagraph.data_sources ORDER BY name", {},
-                       "name, address, array_to_string(standbys, ', ') AS standbys");
+    context.print_home_rows("SELECT * FROM metagraph.data_sources ORDER BY name", {},
+                            "name, address, array_to_string(standbys, ', ') AS standbys");
   });
 
   CLI::App& add = add_command(source, "add", "Name a database that has the extension",

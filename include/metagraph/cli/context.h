@@ -16,14 +16,14 @@ class Context {
     bool json = false;
   };
 
+  static constexpr const char* kNone = "There are none.\n";
+
   Options options;
 
   /// The one that has the tenant. Like the next, it connects at the first use.
   Database& database();
   /// The one that the options name.
   Database& home();
-  /// Makes that database() too, for a command that is about no one tenant.
-  void stay_home() { stays_home_ = true; }
 
   /// The guid of an entity that is named by its guid, or as "type:qualifiedName".
   std::string guid_of(const std::string& entity);
@@ -32,9 +32,14 @@ class Context {
   /// select list over those columns, or else `if_none` on standard error. Returns the number of
   /// rows.
   std::size_t print_rows(const std::string& sql, const Arguments& arguments,
-                         const std::string& shown, const char* if_none = "There are none.\n");
+                         const std::string& shown, const char* if_none = kNone);
 
-  /// The same for a query with the column has_more. If a limit cut it, people are told `remedy`.
+  /// The same from home(), for a command that is about no one tenant.
+  void print_home_rows(const std::string& sql, const Arguments& arguments,
+                       const std::string& shown);
+
+  /// Like print_rows(), for a query with the column has_more. If a limit cut it, people are told
+  /// `remedy`.
   void print_page(const std::string& sql, const Arguments& arguments, const std::string& shown,
                   const std::string& remedy);
 
@@ -47,7 +52,6 @@ class Context {
  private:
   std::optional<Database> database_;
   std::optional<Database> home_;
-  bool stays_home_ = false;
 };
 
 /// A file of JSON, or standard input for "-", as an argument of the type jsonb.

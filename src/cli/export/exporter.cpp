@@ -1,36 +1,23 @@
 #include "metagraph/cli/export/exporter.h"
 
-#include <algorithm>
 #include <future>
 
-#include "metagraph/base/text.h"
+#include "metagraph/cli/batches.h"
 
 namespace metagraph::cli::exporting {
 namespace {
 
 enum Column : std::uint8_t { Part, Guid, Entities, Document };
 
-// Small rows may be followed by tables of thousands of columns.
-constexpr std::size_t kMostRows = 64;
-constexpr std::size_t kBatchBytes = 2U << 20U;
-
 // In a select list the function gives a row at a time, and in FROM it would give them all first.
-constexpr const char* kCursor =
-    "DECLARE export NO SCROLL CURSOR FOR "
+constexpr const char* kParts =
     "SELECT (e).* FROM (SELECT metagraph.export($1, $2) AS e OFFSET 0) AS parts";
-
-std::size_t next_size(const Rows& batch) {
-  std::size_t largest = 1;
-  for (const std::vector<Text>& row : batch.rows)
-    largest = std::max(largest, row[Document]->size());
-  return std::clamp<std::size_t>(kBatchBytes / largest, 1, kMostRows);
-}
 
 }  // namespace
 
 Exported run_export(Transaction& transaction, const Text& request, Sink& sink) {
   // The marker comes before the snapshot, so that no commit falls between two exports.
-  transaction.query(kCursor, {request, transaction.value("SELECT metagraph.change_marker()")});
+  const Text marker = transaction.value("SELECT metagraph.change_marker()");
   Exported exported;
   std::string types;
   const auto write = [&](const Rows& batch) {
@@ -43,14 +30,11 @@ Exported run_export(Transaction& transaction, const Text& request, Sink& sink) {
   };
   // One batch is packed while the server reads the next.
   std::future<void> writing;
-  for (std::size_t size = 1;;) {
-    Rows batch = transaction.query(cat("FETCH ", size, " FROM export"));
+  for_each_batch(transaction, kParts, {request, marker}, [&](Rows& batch) {
     if (writing.valid()) writing.get();
-    if (batch.rows.empty()) break;
-    size = next_size(batch);
     writing = std::async(std::launch::async, write, std::move(batch));
-  }
-  transaction.query("CLOSE export");
+  });
+  if (writing.valid()) writing.get();
   sink.finish(types, exported.info);
   return exported;
 }

@@ -11,6 +11,7 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 #include "metagraph/cli/import/zip_archive.h"
 
 namespace metagraph::cli::importing {
@@ -20,11 +21,6 @@ namespace fs = std::filesystem;
 using Entry = ZipArchive::Entry;
 
 constexpr const char* kOrderFile = "atlas-export-order.json";
-
-bool has_ending(std::string_view name, std::string_view ending) {
-  return name.size() >= ending.size() &&
-         equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
-}
 
 std::size_t read_some(const std::string& name, std::FILE& file, std::span<char> buffer) {
   const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), &file);

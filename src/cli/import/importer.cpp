@@ -6,7 +6,9 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/json_text.h"
+#include "metagraph/base/on_exit.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/batches.h"
 #include "metagraph/cli/import/files.h"
 #include "metagraph/cli/import/result.h"
 
@@ -191,7 +193,7 @@ std::string Importer::transform_all() {
 
   Staging transformed(transaction_, "metagraph_transformed");
   for_each_batch(transaction_,
-                 cat("SELECT place, document FROM ", staging_.table(), " ORDER BY number"),
+                 cat("SELECT place, document FROM ", staging_.table(), " ORDER BY number"), {},
                  [&](Rows& batch) {
                    for (std::vector<Text>& row : batch.rows) {
                      Document document{std::move(*row[0]), std::move(*row[1])};
@@ -207,7 +209,7 @@ std::string Importer::transform_all() {
 void Importer::write_entities(const std::string& table) {
   const auto others = transaction_.takes_notice;
   // The owner of the transaction may outlive this call, also when it throws.
-  const std::shared_ptr<void> restorer(nullptr, [&](void*) { transaction_.takes_notice = others; });
+  const OnExit put_back([&] { transaction_.takes_notice = others; });
   transaction_.takes_notice = [&](std::string_view notice) {
     const std::string text(trimmed(notice.substr(notice.find(':') + 1)));
     std::int64_t done = 0;
@@ -240,7 +242,7 @@ void Importer::write_rejects(const std::function<void(std::string_view)>& write)
   const std::string query =
       cat("SELECT error - 'row', place, document FROM pg_temp.metagraph_outcomes JOIN ",
           staging_.table(), " ON number = row_number WHERE error IS NOT NULL ORDER BY number");
-  for_each_batch(transaction_, query, [&](Rows& batch) {
+  for_each_batch(transaction_, query, {}, [&](Rows& batch) {
     for (std::vector<Text>& row : batch.rows) {
       Arena arena;
       const Document document{std::move(*row[1]), std::move(*row[2])};

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 
 namespace metagraph::cli::importing {
 namespace {
@@ -22,14 +22,7 @@ constexpr std::string_view kFiller = " \t\r\n\xEF\xBB\xBF";
 }
 
 void check_utf8(const Document& document) {
-  const std::string& text = document.text;
-  if (text.find('\0') != std::string::npos) throw_not_utf8(document.place);
-  if (std::ranges::all_of(text, [](char c) { return static_cast<signed char>(c) > 0; })) return;
-  try {
-    std::ignore = nlohmann::json(text).dump();
-  } catch (const nlohmann::json::type_error&) {
-    throw_not_utf8(document.place);
-  }
+  if (!is_utf8(document.text)) throw_not_utf8(document.place);
 }
 
 void append(Document& document, std::string_view more) {

@@ -50,19 +50,4 @@ void Staging::flush() {
   if (sending_.valid()) sending_.get();
 }
 
-void for_each_batch(Transaction& transaction, const std::string& query,
-                    const std::function<void(Rows&)>& take) {
-  constexpr std::size_t kMostRows = 64;  // Small documents may be followed by huge ones.
-  transaction.query("DECLARE staged NO SCROLL CURSOR FOR " + query);
-  for (std::size_t size = 1;;) {
-    Rows batch = transaction.query(cat("FETCH ", size, " FROM staged"));
-    if (batch.rows.empty()) break;
-    std::size_t largest = 1;
-    for (const std::vector<Text>& row : batch.rows) largest = std::max(largest, row.back()->size());
-    size = std::clamp<std::size_t>(kBatchBytes / largest, 1, kMostRows);
-    take(batch);
-  }
-  transaction.query("CLOSE staged");
-}
-
 }  // namespace metagraph::cli::importing

@@ -7,25 +7,13 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 
 namespace metagraph::cli::spreadsheet {
 namespace {
 
 constexpr unsigned char kLenient = CSV_REPALL_NL;
 constexpr unsigned char kStrict = kLenient | CSV_STRICT | CSV_STRICT_FINI;
-
-// A zero byte counts as a fault too: UTF-16 is full of them, and the database takes none.
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view before = text;
-    const char32_t code = pop_code_point(text);
-    if (code == 0 || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ||
-        utf8_of(code) != before.substr(0, before.size() - text.size())) {
-      return false;
-    }
-  }
-  return true;
-}
 
 // Removes the first line and its end from `text`, and returns the line.
 std::string_view pop_line(std::string_view& text) {

@@ -6,6 +6,7 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 #include "metagraph/cli/gateway/http.h"
 #include "metagraph/cli/spreadsheet/csv_reader.h"
 #include "metagraph/cli/spreadsheet/xlsx_reader.h"
@@ -176,19 +177,14 @@ class RowWriter {
   std::string json_ = "[";
 };
 
-bool has_extension(std::string_view file_name, std::string_view extension) {
-  return file_name.size() >= extension.size() &&
-         equal_ignoring_case(file_name.substr(file_name.size() - extension.size()), extension);
-}
-
 void check_format(std::string_view file_name, std::string_view bytes) {
-  if (has_extension(file_name, ".xls") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+  if (has_ending(file_name, ".xls") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw Error(Code::WrongFileType,
                 cat(in_quotes(file_name), " is in Excel's old format, or has a password"),
                 "Save it as .xlsx or .csv, without a password.");
   }
-  if (has_extension(file_name, ".xlsx")) return;
-  if (!has_extension(file_name, ".csv") && !has_extension(file_name, ".tsv")) {
+  if (has_ending(file_name, ".xlsx")) return;
+  if (!has_ending(file_name, ".csv") && !has_ending(file_name, ".tsv")) {
     throw Error(Code::WrongFileType,
                 cat("the name ", in_quotes(file_name), " does not end in .csv, .tsv or .xlsx"));
   }
@@ -208,7 +204,7 @@ std::string rows_as_json(std::string_view file_name, std::string_view bytes,
     writer.add(row);
     return true;
   };
-  if (has_extension(file_name, ".xlsx")) {
+  if (has_ending(file_name, ".xlsx")) {
     read_xlsx(bytes, add);
   } else {
     const CsvReader csv(bytes);

@@ -35,8 +35,4 @@ class Staging {
   std::future<void> sending_;
 };
 
-/// Reads the rows of `query`, whose last column is a document, a few megabytes at a time.
-void for_each_batch(Transaction& transaction, const std::string& query,
-                    const std::function<void(Rows&)>& take);
-
 }  // namespace metagraph::cli::importing
