@@ -14,9 +14,11 @@ namespace {
 
 constexpr const char* kLockTimedOut = "55P03";
 
+// Those that are left out have no columns, and only stand for locks, levels and a mark.
 constexpr const char* kTables = R"sql(
   SELECT format('%I.%I', $1::jsonb ->> 'schema', key), value, sum(value::bigint) OVER ()
-  FROM jsonb_each_text($1::jsonb -> 'tables') WHERE value::bigint > 0)sql";
+  FROM jsonb_each_text($1::jsonb -> 'tables')
+  WHERE key NOT IN ('access', 'fence', 'sequencer', 'data_guard'))sql";
 
 void tell(const std::string& step) { std::cerr << step << '\n'; }
 
