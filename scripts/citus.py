@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from scripts.cluster import Cluster, pg_config, run_tool
+from scripts.cluster import Cluster, pg_config
 
 # Its nodes find each other by the folders of their sockets, and open no port.
 SETTINGS: Mapping[str, str | int] = {
@@ -55,13 +55,14 @@ class Citus(ExitStack):
     def create_database(self, name: str) -> None:
         """With both extensions, on every node."""
         for node in self.nodes:
-            _execute(node.dsn(), f"CREATE DATABASE {name}")
-            _execute(node.dsn(name), "CREATE EXTENSION citus")
-        _execute(
-            self.coordinator.dsn(name),
+            node.execute(f"CREATE DATABASE {name}")
+            node.execute("CREATE EXTENSION citus", database=name)
+        self.coordinator.execute(
             f"SELECT citus_set_coordinator_host('{self.coordinator.host()}', 5432)",
             *(f"SELECT citus_add_node('{node.host()}', 5432)" for node in self.workers),
             "CREATE EXTENSION metagraph",
+            database=name,
+            quiet=True,
         )
 
     @contextmanager
@@ -69,14 +70,16 @@ class Citus(ExitStack):
         """Has a tenant on its way between the workers half the time. Each move adds an item."""
         moves: list[str] = []
         stop = threading.Event()
-        dsn = self.coordinator.dsn(database)
 
         def keep_moving() -> None:
             began = time.monotonic()
             while not stop.wait(max(time.monotonic() - began, 0.1)):
                 began = time.monotonic()
                 with suppress(subprocess.CalledProcessError):  # The tenant may have been dropped.
-                    moves.extend(_execute(dsn, MOVE_ONE, CLEAN_UP).splitlines())
+                    rows = self.coordinator.execute(
+                        MOVE_ONE, CLEAN_UP, database=database, quiet=True
+                    )
+                    moves.extend(rows.splitlines())
 
         mover = threading.Thread(target=keep_moving)
         mover.start()
@@ -85,10 +88,3 @@ class Citus(ExitStack):
         finally:
             stop.set()
             mover.join()
-
-
-def _execute(dsn: str, *statements: str) -> str:
-    commands = (f"-c{each}" for each in statements)
-    return run_tool(
-        "psql", "-XqAt", "-vON_ERROR_STOP=1", "-d", dsn, *commands, stderr=subprocess.PIPE
-    )

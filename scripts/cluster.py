@@ -78,6 +78,15 @@ class Cluster:
         """A libpq connection string. It stays valid across restarts."""
         return f"{self._run('dsn')} dbname={_quote(database)} user={_quote(user)}"
 
+    def execute(self, *statements: str, database: str = "postgres", quiet: bool = False) -> str:
+        """Runs each in a transaction of its own, and returns their rows. It needs no driver.
+
+        With `quiet`, the server's messages go only into the exception.
+        """
+        commands = (f"-c{each}" for each in statements)
+        options = ["-XqAt", "-vON_ERROR_STOP=1", "-d", self.dsn(database), *commands]
+        return run_tool("psql", *options, stderr=subprocess.PIPE if quiet else None)
+
     def run(self, program: str, *arguments: str) -> str:
         """Runs one of the server's programs as its user, in the folder that holds "data"."""
         return self._run("run", program, *arguments)

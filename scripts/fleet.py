@@ -5,7 +5,7 @@ import socket
 from collections.abc import Mapping
 from contextlib import ExitStack
 
-from scripts.cluster import Cluster, run_tool
+from scripts.cluster import Cluster
 
 
 def free_port() -> int:
@@ -42,9 +42,7 @@ class Fleet(ExitStack):
         with ExitStack() as started:
             for server in self.servers.values():
                 started.enter_context(server)
-                run_tool(
-                    "psql", "-Xq", server.dsn(), "-c", f"ALTER ROLE postgres PASSWORD '{password}'"
-                )
+                server.execute(f"ALTER ROLE postgres PASSWORD '{password}'")
             self.push(started.pop_all())
         self.passfile.touch(0o600)
         self.passfile.write_text(f"127.0.0.1:*:*:postgres:{password}\n")
@@ -52,7 +50,7 @@ class Fleet(ExitStack):
 
     def run_everywhere(self, statement: str, database: str = "postgres") -> None:
         for server in self.servers.values():
-            run_tool("psql", "-Xq", "-vON_ERROR_STOP=1", server.dsn(database), "-c", statement)
+            server.execute(statement, database=database)
 
     def create_database(self, name: str) -> None:
         """On each, with the extension. Home knows the others."""
@@ -61,4 +59,4 @@ class Fleet(ExitStack):
         for source in ("east", "west"):
             address = address_of(self.servers[source])
             add = f"SELECT metagraph.add_data_source('{source}', '{address}')"
-            run_tool("psql", "-Xq", "-vON_ERROR_STOP=1", self.home.dsn(name), "-c", add)
+            self.home.execute(add, database=name)
