@@ -8,6 +8,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/glossary_deletion.h"
+#include "metagraph/catalog/ownership.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/versions.h"
 
@@ -63,10 +64,8 @@ class Cascade {
     std::vector<EdgeQuery> queries;
     std::vector<Guid> softly_owned;
     for (const Record* record : records) {
-      for (const types::Attribute& attribute : editor_.type_of(*record).attributes) {
-        if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
-        std::ranges::copy(soft_targets(attribute, *record), std::back_inserter(softly_owned));
-      }
+      std::ranges::copy(softly_owned_by(editor_.type_of(*record), *record),
+                        std::back_inserter(softly_owned));
       queries.push_back({.vertex = record->id});
       if (purging_ || editor_.type_of(*record).internal) {
         queries.push_back({.vertex = record->id, .deleted = true});

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
+#include "metagraph/catalog/ownership.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/screen.h"
 #include "metagraph/graph/reader.h"
@@ -218,10 +219,8 @@ std::vector<const Record*> records_owned_by(Session& session, std::span<const En
         if (related.linked.lane.link->owned) owned.push_back(related.far);
       }
     }
-    for (const types::Attribute& attribute : session.types().at(owner.record->type).attributes) {
-      if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
-      std::ranges::copy(soft_targets(attribute, *owner.record), std::back_inserter(softly_owned));
-    }
+    std::ranges::copy(softly_owned_by(session.types().at(owner.record->type), *owner.record),
+                      std::back_inserter(softly_owned));
   }
   if (softly_owned.empty()) return owned;
   for (const auto& record : graph::Reader(session.store(), arena).records_by_guid(softly_owned)) {

@@ -9,8 +9,7 @@
 #include "metagraph/catalog/batch_loader.h"
 #include "metagraph/catalog/import_loader.h"
 #include "metagraph/catalog/link_wishes.h"
-#include "metagraph/graph/cells.h"
-#include "metagraph/graph/values.h"
+#include "metagraph/catalog/restoration.h"
 
 namespace metagraph::catalog {
 namespace {
@@ -126,10 +125,7 @@ class PlainLoader final : public BatchLoader {
     skipped_any_ = skipped_any_ || plan.skipped_references > 0;
     if (pass != Pass::Entities) return;
     for (const graph::Record& record : plan.mutations.deleted) {
-      for (const types::Attribute* attribute : editor.type_of(record).unique_attributes) {
-        const Bytes value = graph::find_field(record.attributes, attribute->symbol);
-        if (value.empty()) continue;
-        const Bytes key = graph::unique_key(attribute->symbol, value, editor.arena());
+      for (const Bytes key : unique_keys_of(editor, record)) {
         deleted_by_[stable_hash(key).low] = batch.back().number;
       }
     }

@@ -10,6 +10,15 @@ namespace metagraph::catalog {
 
 using graph::VertexId;
 
+std::vector<Guid> softly_owned_by(const types::Type& type, const graph::Record& owner) {
+  std::vector<Guid> guids;
+  for (const types::Attribute& attribute : type.attributes) {
+    if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
+    std::ranges::copy(soft_targets(attribute, owner), std::back_inserter(guids));
+  }
+  return guids;
+}
+
 std::vector<std::vector<VertexId>> children_of(Editor& editor, std::span<const VertexId> owners) {
   graph::Workspace& graph = editor.graph();
   std::vector<graph::EdgeQuery> queries;
@@ -18,10 +27,9 @@ std::vector<std::vector<VertexId>> children_of(Editor& editor, std::span<const V
   std::vector<std::size_t> named_by;
   for (std::size_t i = 0; i < owners.size(); ++i) {
     const graph::Record& owner = graph.record(owners[i]);
-    for (const types::Attribute& attribute : editor.type_of(owner).attributes) {
-      if (attribute.soft_reference && attribute.def->owned_ref) {
-        std::ranges::copy(soft_targets(attribute, owner), std::back_inserter(guids));
-      }
+    const types::Type& type = editor.type_of(owner);
+    std::ranges::copy(softly_owned_by(type, owner), std::back_inserter(guids));
+    for (const types::Attribute& attribute : type.attributes) {
       if (std::ranges::none_of(attribute.links, &types::Link::owned)) continue;
       for (const Lane& lane : lanes_of(attribute)) {
         if (lane.link->owned) queries.push_back(lane.query(owners[i]));
@@ -54,12 +62,8 @@ std::vector<std::vector<VertexId>> children_of(Editor& editor, std::span<const V
 
 void SoftOwnership::note_change(const graph::Record& before, const graph::Record& after) {
   const auto children = [&](const graph::Record& owner) {
-    std::unordered_set<Guid> guids;
-    for (const types::Attribute& attribute : editor_.type_of(owner).attributes) {
-      if (!attribute.soft_reference || !attribute.def->owned_ref) continue;
-      for (const Guid& child : soft_targets(attribute, owner)) guids.insert(child);
-    }
-    return guids;
+    const std::vector<Guid> guids = softly_owned_by(editor_.type_of(owner), owner);
+    return std::unordered_set(guids.begin(), guids.end());
   };
   const std::unordered_set<Guid> had = children(before);
   const std::unordered_set<Guid> has = children(after);

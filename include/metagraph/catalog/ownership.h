@@ -10,6 +10,9 @@
 
 namespace metagraph::catalog {
 
+/// The targets of a record's soft references that own, whether or not they exist.
+std::vector<Guid> softly_owned_by(const types::Type& type, const graph::Record& owner);
+
 /// For each owner, whose record must be loaded, the active entities that it directly owns, by edge
 /// or by soft reference. It loads their records.
 std::vector<std::vector<graph::VertexId>> children_of(Editor& editor,
