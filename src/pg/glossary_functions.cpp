@@ -5,6 +5,7 @@
 #include "metagraph/formats/glossary_input.h"
 #include "metagraph/formats/glossary_json.h"
 #include "metagraph/pg/as_of.h"
+#include "metagraph/pg/notices.h"
 
 namespace metagraph::pg {
 namespace {
@@ -134,8 +135,8 @@ METAGRAPH_FUNCTION(define_term) {
 
 METAGRAPH_FUNCTION(move_category) {
   answer(call, [&](Session& session) {
-    return catalog::move_category(session, call.bytes(0), call.bytes(1),
-                                  call.optional(&Call::bytes, 2).value_or(""), call.arena());
+    return catalog::move_category(session, call.bytes(0), call.bytes(1), call.bytes_or_empty(2),
+                                  call.arena());
   });
 }
 

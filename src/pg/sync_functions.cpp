@@ -4,6 +4,7 @@
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/formats/sync_report.h"
 #include "metagraph/pg/call.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/query_source.h"
 #include "metagraph/pg/session.h"
 
@@ -45,7 +46,7 @@ METAGRAPH_FUNCTION(sources_of) {
     const graph::Record record = catalog::read_record(session, call.guid(0), call.arena());
     for (const catalog::Claim& claim : catalog::provenance_of(record).claims) {
       const auto& [source, scope] = claim.scope;
-      call.add_row({source, scope.empty() ? Field() : scope});
+      call.add_row({source, unless_empty(scope)});
     }
   });
 }

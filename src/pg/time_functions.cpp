@@ -7,7 +7,7 @@
 #include "metagraph/formats/difference_json.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/pg/call.h"
-#include "metagraph/pg/history_notices.h"
+#include "metagraph/pg/notices.h"
 #include "metagraph/pg/session.h"
 
 namespace metagraph::pg {
@@ -15,9 +15,6 @@ namespace {
 
 using catalog::Entry;
 using catalog::Session;
-
-Field unless_empty(std::string_view text) { return text.empty() ? Field() : Field(text); }
-Field unless_null(json::Value value) { return value.is_null() ? Field() : Field(value); }
 
 // The columns that all these functions start with, and then `rest`.
 template <typename... Rest>

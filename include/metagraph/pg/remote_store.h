@@ -1,6 +1,7 @@
 // The stores of a tenant that Citus has distributed, as its coordinator uses them.
 #pragma once
 
+#include "metagraph/pg/store_request.h"
 #include "metagraph/pg/table_store.h"
 
 namespace metagraph::pg {
@@ -23,7 +24,9 @@ class RemoteStore final : public TableStore {
   void lock(kcv::StoreId store, std::span<const kcv::Lock> locks) override;
 
  private:
-  Bytes send(const std::string& request, Arena& arena);
+  Bytes send(const StoreRequest& request, Arena& arena);
+  /// For a request that may wait for other writers. Returns false if a claim has failed.
+  bool send_write(StoreRequest request);
 
   const Tenant& tenant_;
 };
@@ -35,5 +38,9 @@ std::unique_ptr<TableStore> open_store(const Tenant& tenant, Statements& stateme
 /// Must come before a transaction's statements change a distributed tenant. Citus would otherwise
 /// commit some of them one by one, or move the tenant away from the rows that they have locked.
 void begin_remote_write(const Tenant& tenant);
+
+/// Must follow the drawing of a change id. Another node commits first, and after a crash of this
+/// one no id may be drawn a second time.
+void make_durable(Oid sequence);
 
 }  // namespace metagraph::pg
