@@ -46,6 +46,7 @@ target_precompile_headers(unit_tests PRIVATE ${standard_headers} <gmock/gmock.h>
 
 if(METAGRAPH_FUZZ)
   target_precompile_headers(core PRIVATE ${standard_headers})
-  add_executable(fuzzer test/fuzz/fuzzer.cpp src/cli/kafka/envelopes.cpp src/cli/gzip.cpp)
+  add_executable(fuzzer test/fuzz/fuzzer.cpp src/cli/kafka/envelopes.cpp src/cli/file_text.cpp
+                        src/cli/gzip.cpp)
   target_link_libraries(fuzzer PRIVATE core crypto z -fsanitize=fuzzer,address,undefined)
 endif()

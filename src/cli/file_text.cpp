@@ -25,4 +25,10 @@ bool is_utf8(std::string_view text) {
   }
 }
 
+std::string_view past_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  while (text.starts_with(kMark)) text.remove_prefix(kMark.size());
+  return text;
+}
+
 }  // namespace metagraph::cli

@@ -10,8 +10,8 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/entity_reader.h"
 #include "metagraph/catalog/provenance.h"
-#include "metagraph/cli/gateway/secrets.h"
 #include "metagraph/cli/kafka/envelopes.h"
+#include "metagraph/cli/random_token.h"
 #include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/hook_input.h"
 #include "metagraph/formats/openlineage_input.h"
@@ -170,8 +170,8 @@ const Target& chosen_target() {
 
 }  // namespace
 
-// In place of the gateway's, so that the seeds are the same in each run.
-std::string cli::gateway::random_token(int bytes) { return std::string(bytes, 'a'); }
+// In place of the program's, so that the seeds are the same in each run.
+std::string cli::random_token(int bytes) { return std::string(bytes, 'a'); }
 
 }  // namespace metagraph
 

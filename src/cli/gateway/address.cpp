@@ -8,6 +8,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
+#include "metagraph/cli/random_token.h"
 #include "metagraph/cli/routing.h"
 
 namespace metagraph::cli::gateway {

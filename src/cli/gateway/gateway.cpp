@@ -1,8 +1,8 @@
 #include "metagraph/cli/gateway/gateway.h"
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/gateway/openapi.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::gateway {
 namespace {

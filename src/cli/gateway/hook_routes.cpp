@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 #include "metagraph/cli/gateway/inputs.h"
 #include "metagraph/cli/gateway/route.h"
 #include "metagraph/cli/kafka/envelopes.h"
@@ -15,7 +16,7 @@ constexpr const char* kTopic = "ATLAS_HOOK";
 
 // The server cuts up an array, because it keeps each element's text as it is.
 std::vector<kafka::Record> records_in(std::string_view body, Transaction& transaction) {
-  const std::string text(kafka::past_byte_order_mark(body));
+  const std::string text(past_byte_order_mark(body));
   if (!past_blanks(text).starts_with('[')) return {{text, {}}};
   if (text.find('\0') != std::string::npos) throw Refusal(Code::BadRequest, "the body is not JSON");
   std::vector<kafka::Record> records;

@@ -1,11 +1,12 @@
 #include "metagraph/cli/gateway/http.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/escapes.h"
 #include "metagraph/cli/gateway/secrets.h"
+#include "metagraph/cli/log.h"
+#include "metagraph/cli/random_token.h"
 
 namespace metagraph::cli::gateway {
 namespace {
@@ -72,19 +73,6 @@ Refusal Refusal::internal(std::string_view cause) {
   const std::string id = random_token(8);
   log(Severity::Error, cat("error ", id, ": ", cause));
   return {Code::DamagedData, cat("the request failed; the gateway's log has the cause under ", id)};
-}
-
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string percent_encoded(std::string_view text, std::string_view also) {
-  std::string encoded;
-  for (const char& c : text) {
-    const bool is_plain = c >= ' ' && c <= '~' && also.find(c) == std::string_view::npos;
-    encoded += is_plain ? cat(c) : cat('%', hex_of({&c, 1}));
-  }
-  return encoded;
 }
 
 }  // namespace metagraph::cli::gateway

@@ -16,8 +16,8 @@
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
 #include "metagraph/cli/gateway/http_reading.h"
-#include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/gzip.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::gateway {
 

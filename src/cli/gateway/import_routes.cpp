@@ -6,6 +6,7 @@
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/escapes.h"
 #include "metagraph/cli/export/file.h"
 #include "metagraph/cli/gateway/route.h"
 #include "metagraph/cli/import/result.h"

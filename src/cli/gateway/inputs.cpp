@@ -8,6 +8,7 @@
 #include "metagraph/base/guid.h"
 #include "metagraph/base/text.h"
 #include "metagraph/cli/context.h"
+#include "metagraph/cli/file_text.h"
 
 namespace metagraph::cli::gateway {
 namespace {
@@ -73,8 +74,7 @@ Sql object_from(std::function<std::vector<std::string>(const Request&)> read_tex
 }
 
 std::string_view json_in(const Request& request) {
-  std::string_view body = request.body;
-  if (body.starts_with("\xEF\xBB\xBF")) body.remove_prefix(3);
+  const std::string_view body = past_byte_order_mark(request.body);
   return body.substr(std::min(body.size(), body.find_first_not_of(" \t\r\n")));
 }
 

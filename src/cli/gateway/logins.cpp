@@ -4,7 +4,7 @@
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/http.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::gateway {
 namespace {

@@ -1,33 +1,22 @@
 #include "metagraph/cli/gateway/secrets.h"
 
 #include <openssl/evp.h>
-#include <openssl/rand.h>
 #include <openssl/sha.h>
 
 #include <stdexcept>
 
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/http.h"
+#include "metagraph/cli/random_token.h"
 
 namespace metagraph::cli::gateway {
-namespace {
-
-unsigned char* bytes_of(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
-
-}  // namespace
-
-std::string random_token(int bytes) {
-  std::string random(bytes, '\0');
-  if (RAND_bytes(bytes_of(random), bytes) != 1) throw std::runtime_error("no random bytes");
-  return hex_of(random);
-}
 
 std::string digest_of(std::string_view secret) {
   static const std::string kSalt = random_token();
   const std::string salted = cat(kSalt, secret);
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  if (EVP_Digest(salted.data(), salted.size(), bytes_of(digest), nullptr, EVP_sha256(), nullptr) !=
-      1) {
+  auto* bytes = reinterpret_cast<unsigned char*>(digest.data());
+  if (EVP_Digest(salted.data(), salted.size(), bytes, nullptr, EVP_sha256(), nullptr) != 1) {
     throw std::runtime_error("no SHA-256");
   }
   return digest;

@@ -4,7 +4,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/cli/failure.h"
 #include "metagraph/cli/gateway/gateway.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 #include "metagraph/cli/stop_signals.h"
 
 namespace metagraph::cli::gateway {

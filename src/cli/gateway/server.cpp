@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 #include "metagraph/cli/missing_extension.h"
 #include "metagraph/cli/routing.h"
 

@@ -2,7 +2,7 @@
 
 #include "metagraph/base/json_text.h"
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 #include "metagraph/cli/routing.h"
 
 namespace metagraph::cli::gateway {

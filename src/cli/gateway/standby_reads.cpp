@@ -1,7 +1,7 @@
 #include "metagraph/cli/gateway/standby_reads.h"
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::gateway {
 namespace {

@@ -7,15 +7,13 @@
 #include <thread>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/kafka/client.h"
+#include "metagraph/cli/log.h"
 #include "metagraph/cli/stop_signals.h"
 
 namespace metagraph::cli::kafka {
 namespace {
 
-using gateway::log;
-using gateway::Severity;
 using Clock = std::chrono::steady_clock;
 using Half = void (*)(const Settings&, Database&, const Stop&);
 
@@ -51,7 +49,7 @@ bool has_ended(const std::future<void>& half) {
 
 void run_bridge(const Settings& settings) {
   const StopSignals signals;
-  gateway::start_log(settings.log_level);
+  start_log(settings.log_level);
   configuration({}, settings.properties, {});  // A misspelt name need not wait for the database.
   Stop stop = false;
   std::vector<std::future<void>> halves;

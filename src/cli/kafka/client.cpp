@@ -3,12 +3,10 @@
 #include <fstream>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::kafka {
 namespace {
-
-using gateway::Severity;
 
 class EventLog final : public RdKafka::EventCb {
  public:
@@ -16,7 +14,7 @@ class EventLog final : public RdKafka::EventCb {
     if (event.type() != RdKafka::Event::EVENT_LOG && event.type() != RdKafka::Event::EVENT_ERROR) {
       return;
     }
-    gateway::log(severity_of(event), cat("kafka: ", event.str()));
+    log(severity_of(event), cat("kafka: ", event.str()));
   }
 
  private:

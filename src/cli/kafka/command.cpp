@@ -17,7 +17,7 @@ void add_consumer_options(CLI::App& command, kafka::Settings& settings) {
       ->type_name("TOPIC")
       ->delimiter(',');
   add_text(command, "--group", settings.group,
-           "The consumer group; default: metagraph-TENANT. Atlas's is atlas")
+           "The consumer group; default: metagraph-DATABASE-TENANT. Atlas's is atlas")
       .type_name("NAME");
   command.add_option("--batch-size", settings.batch_size, "The most records in one transaction")
       ->check(CLI::Range(std::size_t{1}, kafka::kLargestBatch).description(""))

@@ -8,16 +8,14 @@
 #include <utility>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/kafka/bookmark.h"
 #include "metagraph/cli/kafka/client.h"
 #include "metagraph/cli/kafka/group_offsets.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::kafka {
 namespace {
 
-using gateway::log;
-using gateway::Severity;
 using Clock = std::chrono::steady_clock;
 
 constexpr int kPollMs = 100;

@@ -8,8 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/secrets.h"
+#include "metagraph/cli/file_text.h"
 #include "metagraph/cli/gzip.h"
+#include "metagraph/cli/random_token.h"
 
 namespace metagraph::cli::kafka {
 namespace {
@@ -118,12 +119,6 @@ std::string gunzip_within(std::string_view bytes, std::size_t most_bytes) {
 
 }  // namespace
 
-std::string_view past_byte_order_mark(std::string_view text) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  while (text.starts_with(kMark)) text.remove_prefix(kMark.size());
-  return text;
-}
-
 Envelope read_envelope(std::string_view record) {
   // The parser would take it for the end.
   if (const std::size_t zero = record.find('\0'); zero != std::string_view::npos) {
@@ -161,7 +156,7 @@ std::vector<std::string> pack(std::string message, std::size_t most_bytes) {
     return records;
   }
   const std::string content = to_base64(gzip(message));
-  const std::string id = gateway::random_token(16);
+  const std::string id = random_token(16);
   const std::size_t pieces = (content.size() + room - 1) / room;
   for (std::size_t piece = 0; piece < pieces; ++piece) {
     // Pieces count from 0, but a whole message says 1.

@@ -3,15 +3,12 @@
 // A batch is sent while its transaction holds the subscription, so that bridges take turns, and is
 // acknowledged only once the broker has all of it.
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/log.h"
 #include "metagraph/cli/kafka/client.h"
 #include "metagraph/cli/kafka/envelopes.h"
+#include "metagraph/cli/log.h"
 
 namespace metagraph::cli::kafka {
 namespace {
-
-using gateway::log;
-using gateway::Severity;
 
 constexpr int kPollMs = 100;
 constexpr std::size_t kSmallestRecordLimit = 4096;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "metagraph/base/text.h"
+#include "metagraph/cli/file_text.h"
 #include "metagraph/cli/kafka/envelopes.h"
 
 namespace metagraph::cli::kafka {

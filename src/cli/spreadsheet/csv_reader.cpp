@@ -113,10 +113,8 @@ class Parser {
 
 }  // namespace
 
-CsvReader::CsvReader(std::string_view bytes) : text_(bytes) {
+CsvReader::CsvReader(std::string_view bytes) : text_(past_byte_order_mark(bytes)) {
   check_text_size(bytes.size());
-  constexpr std::string_view kByteOrderMark = "\uFEFF";
-  while (text_.starts_with(kByteOrderMark)) text_.remove_prefix(kByteOrderMark.size());
   std::string_view rest = text_;
   std::string_view line = pop_line(rest);
   if (line.starts_with('"')) line.remove_prefix(1);

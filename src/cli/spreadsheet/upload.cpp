@@ -6,8 +6,8 @@
 
 #include "metagraph/base/error.h"
 #include "metagraph/base/text.h"
+#include "metagraph/cli/escapes.h"
 #include "metagraph/cli/file_text.h"
-#include "metagraph/cli/gateway/http.h"
 #include "metagraph/cli/spreadsheet/csv_reader.h"
 #include "metagraph/cli/spreadsheet/xlsx_reader.h"
 
@@ -15,7 +15,6 @@ namespace metagraph::cli::spreadsheet {
 namespace {
 
 using formats::SheetLayout;
-using gateway::json_string;
 
 constexpr std::size_t kMostRowsToHeader = 20;
 constexpr std::size_t kLongestHeader = 200;

@@ -85,10 +85,4 @@ class Refusal : public std::exception {
   Reply reply;
 };
 
-/// As a JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
-
-/// With all but printable ASCII, and all that is in `also`, as %XX.
-std::string percent_encoded(std::string_view text, std::string_view also = "%");
-
 }  // namespace metagraph::cli::gateway

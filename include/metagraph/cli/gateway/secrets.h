@@ -1,13 +1,10 @@
-// Passwords and tokens.
+// Passwords, and what stands for them.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 namespace metagraph::cli::gateway {
-
-/// Twice `bytes` hexadecimal digits that nobody can guess.
-std::string random_token(int bytes = 24);
 
 /// Stands for a secret in comparisons and as a key, whose timing then tells nothing about it.
 std::string digest_of(std::string_view secret);

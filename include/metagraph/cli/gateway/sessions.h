@@ -7,6 +7,7 @@
 
 #include "metagraph/cli/gateway/secrets.h"
 #include "metagraph/cli/gateway/settings.h"
+#include "metagraph/cli/random_token.h"
 
 namespace metagraph::cli::gateway {
 

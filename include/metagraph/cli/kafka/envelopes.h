@@ -29,8 +29,6 @@ struct Envelope {
   bool is_piece() const { return pieces > 1; }
 };
 
-std::string_view past_byte_order_mark(std::string_view text);
-
 /// Throws Unreadable unless all of `record` is a JSON object in UTF-8. It builds no tree.
 Envelope read_envelope(std::string_view record);
 

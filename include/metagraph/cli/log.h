@@ -1,11 +1,12 @@
-// The gateway's log, on standard error. Control characters are escaped, so a line is one event.
+// The log of the gateway and the bridge, on standard error. Control characters are escaped, so a
+// line is one event.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-namespace metagraph::cli::gateway {
+namespace metagraph::cli {
 
 enum class Severity : std::uint8_t { Debug, Info, Warning, Error };
 
@@ -14,4 +15,4 @@ void start_log(const std::string& level);
 bool is_logged(Severity severity);
 void log(Severity severity, std::string_view text);
 
-}  // namespace metagraph::cli::gateway
+}  // namespace metagraph::cli

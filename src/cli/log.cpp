@@ -1,12 +1,12 @@
-#include "metagraph/cli/gateway/log.h"
+#include "metagraph/cli/log.h"
 
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "metagraph/base/text.h"
-#include "metagraph/cli/gateway/http.h"
+#include "metagraph/cli/escapes.h"
 
-namespace metagraph::cli::gateway {
+namespace metagraph::cli {
 namespace {
 
 spdlog::level::level_enum level_of(Severity severity) {
@@ -29,4 +29,4 @@ void log(Severity severity, std::string_view text) {
   spdlog::log(level_of(severity), percent_encoded(trimmed(text), ""));
 }
 
-}  // namespace metagraph::cli::gateway
+}  // namespace metagraph::cli
