@@ -41,7 +41,7 @@ RETURNS void LANGUAGE sql AS $$
   SELECT metagraph.upsert(jsonb_build_object('typeName', 'dashboard', 'attributes', jsonb_build_object(
     'qualifiedName', 'bi/' || name, 'name', name, 'owner', owner, 'description', about,
     'refresh', 'DAILY', 'viewers', viewers)));
-  SELECT metagraph.link('refresh ' || name, ARRAY[metagraph.ref(source)],
+  SELECT metagraph.link('load ' || name, ARRAY[metagraph.ref(source)],
                         ARRAY[metagraph.ref('dashboard', 'bi/' || name)]);
 $$;
 

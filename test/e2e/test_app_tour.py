@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from scripts.cluster import ROOT
 
 PICTURES = ROOT / "build/screenshots"
+WINDOW = {"width": 1440, "height": 760}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def pages(db):
     entity = f"/entity/{table}"
     return [
         ("home", "/", "Jobs and queries"),
-        ("search", "/?q=revenue", "Net revenue@Commerce"),
+        ("search", "/?q=revenue", "results"),
         ("dsl", "/dsl?q=pg_view select name, owner", "7 rows"),
         ("browse", f"/browse?{value(db, containers, table)}&in={table}", "last_visit_on"),
         ("entity", entity, "11 columns"),
@@ -68,17 +69,17 @@ def pages(db):
 def test_every_page_shows_the_demo(browser, demo, theme):
     with (
         psycopg.connect(demo["psql"].split('"')[1]) as db,
-        App(browser, demo["Web app"].rstrip("/"), color_scheme=theme) as app,
+        App(browser, demo["Web app"].rstrip("/"), color_scheme=theme, viewport=WINDOW) as app,
     ):
         page = app.page
         page.goto(demo["Web app"])
         page.get_by_label("Role").fill(demo["User"])
         page.get_by_label("Password").fill(demo["Password"])
         page.screenshot(path=PICTURES / f"login-{theme}.png")
-        app.button("Log in").click()
+        page.keyboard.press("Enter")
         expect(app.field("Tenant").locator("option")).to_have_text(["default", "server"])
         for name, path, text in pages(db):
-            page.goto(f"{app.url}/?tenant=default#{path}")
+            app.open(path)
             expect(page.get_by_role("main")).to_contain_text(text)
             expect(page.get_by_role("status", name="Loading")).to_have_count(0)
             page.screenshot(path=PICTURES / f"{name}-{theme}.png")

@@ -156,9 +156,8 @@ void add_app_routes(std::vector<Route>& routes) {
   add_finding_routes(app);
   add_page_routes(app);
   add_administration_routes(app);
-  app.add("GET", "/terms", "The terms of a glossary, with their descriptions",
-          rows(Sql("$ WHERE glossary_guid = $ ORDER BY name",
-                   {call("list_terms"), query_guid("glossary")})));
+  app.add("GET", "/glossary/{guid}/terms", "The terms of a glossary, with their descriptions",
+          rows(Sql("$ WHERE glossary_guid = $ ORDER BY name", {call("list_terms"), path_guid()})));
   app.add("POST", "/types/problems", "The problems of definitions, which are not stored",
           rows(call("validate_types", {body_object()})))
       .reading();

@@ -47,7 +47,7 @@ function TermList({ glossary, category }: { glossary: Glossary; category: string
   const [address, change] = useParameters();
   const [limit, setLimit] = useState(200);
   const wanted = address.get("find") ?? "";
-  const read = useRead<TermRow[]>("metagraph/terms", { query: { glossary: glossary.guid } });
+  const read = useRead<TermRow[]>(`metagraph/glossary/${glossary.guid}/terms`);
   const terms = (read.data ?? []).filter(
     (term) =>
       (!category || term.category_guids?.includes(category)) &&
