@@ -5,7 +5,7 @@ import re
 from gateway_support import PASSWORD
 from playwright.sync_api import expect
 from psycopg.types.json import Jsonb
-from support import PATIENCE
+from support import PATIENCE, value
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -79,10 +79,6 @@ class App:
             self.dialog.get_by_label(re.compile(f"^{label}")).fill(text)
         self.dialog.get_by_role("button", name=action, exact=True).click()
         expect(self.dialog).to_have_count(0)
-
-
-def value(db, query, *arguments):
-    return db.execute(query, arguments or None).fetchone()[0]
 
 
 def dataset(db, name, **attributes):

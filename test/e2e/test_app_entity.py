@@ -1,8 +1,9 @@
 """The page of an entity, and editing it in place."""
 
-from app_support import dataset, ref, shop, value
+from app_support import dataset, ref, shop
 from gateway_support import entity, optional
 from playwright.sync_api import expect
+from support import value
 
 EDITS = ["Edit description", "Edit owner", "Add a tag", "Assign a term", "Edit labels"]
 

@@ -2,10 +2,11 @@
 
 import json
 
-from app_support import dataset, shop, value
+from app_support import dataset, shop
 from gateway_support import entity
 from hook_support import create, envelope
 from playwright.sync_api import expect
+from support import value
 
 
 def test_a_glossary_is_built_edited_and_taken_down(app, db):

@@ -5,8 +5,9 @@ import itertools
 import time
 from datetime import UTC, datetime
 
-from app_support import dataset, link, ref, shop, value
+from app_support import dataset, link, ref, shop
 from playwright.sync_api import expect
+from support import value
 
 
 def chain(db, *names):

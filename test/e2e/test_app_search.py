@@ -1,8 +1,9 @@
 """Searching and browsing in the web app."""
 
 import pytest
-from app_support import dataset, shop, value
+from app_support import dataset, shop
 from playwright.sync_api import expect
+from support import value
 
 
 @pytest.fixture(autouse=True)

@@ -3,10 +3,11 @@
 import re
 from urllib.parse import quote
 
-from app_support import App, dataset, link, shop, value
+from app_support import App, dataset, link, shop
 from gateway_support import NO_GUID, PASSWORD, Client
 from playwright.sync_api import expect
 from psycopg.types.json import Jsonb
+from support import value
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;\"'%2F/?#"
 

@@ -5,8 +5,9 @@ import subprocess
 
 import psycopg
 import pytest
-from app_support import App, ref, value
+from app_support import App, ref
 from playwright.sync_api import expect
+from support import value
 
 from scripts.cluster import ROOT
 

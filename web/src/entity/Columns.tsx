@@ -1,10 +1,11 @@
-import { Columns3, KeyRound, Search, Waypoints } from "lucide-react";
+import { Columns3, KeyRound, Waypoints } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "react-router";
 import { inOrder, useColumns } from "../api/columns";
 import { descriptionOf, type Entity, type Header, nameOf, rowOf, textOf } from "../api/model";
 import { paths, useParameters } from "../ui/address";
 import { Marks } from "../ui/entities";
+import { FindField } from "../ui/FindField";
 import { count } from "../ui/format";
 import { Await, Empty } from "../ui/states";
 import { VirtualRows } from "../ui/VirtualRows";
@@ -49,7 +50,7 @@ function Cells({ table, column }: { table: string; column: Header }): ReactNode 
 }
 
 export function Columns({ entity, attribute }: { entity: Entity; attribute: string }): ReactNode {
-  const [address, change] = useParameters();
+  const [address] = useParameters();
   const wanted = address.get("find") ?? "";
   const read = useColumns(entity, attribute);
   const all = useMemo(() => inOrder(read.data), [read.data]);
@@ -68,16 +69,7 @@ export function Columns({ entity, attribute }: { entity: Entity; attribute: stri
                 {wanted && `${shown.length.toLocaleString()} of `}
                 {count(all.length, "column")}
               </h2>
-              <div className="finder">
-                <Search />
-                <input
-                  type="search"
-                  aria-label="Find a column"
-                  placeholder="Find a column"
-                  value={wanted}
-                  onChange={(event) => change({ find: event.target.value }, { replace: true })}
-                />
-              </div>
+              <FindField label="Find a column" />
             </div>
             <VirtualRows
               label="Columns"

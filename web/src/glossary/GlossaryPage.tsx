@@ -1,10 +1,11 @@
-import { BookOpen, Folder, FolderPlus, Pencil, Plus, Search, Trash2 } from "lucide-react";
+import { BookOpen, Folder, FolderPlus, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { queryString, request } from "../api/client";
 import { useRead } from "../api/queries";
 import { useHasLevel } from "../api/session";
 import { paths, useParameters, useTitle } from "../ui/address";
+import { FindField } from "../ui/FindField";
 import { count } from "../ui/format";
 import { Action } from "../ui/forms";
 import { Section } from "../ui/Section";
@@ -44,7 +45,7 @@ function Categories(props: { glossary: Glossary; parent?: string; chosen: string
 }
 
 function TermList({ glossary, category }: { glossary: Glossary; category: string | null }) {
-  const [address, change] = useParameters();
+  const [address] = useParameters();
   const [limit, setLimit] = useState(200);
   const wanted = address.get("find") ?? "";
   const read = useRead<TermRow[]>(`metagraph/glossary/${glossary.guid}/terms`);
@@ -62,16 +63,7 @@ function TermList({ glossary, category }: { glossary: Glossary; category: string
         <>
           <div className="row">
             <h2 className="grow">{count(terms.length, "term")}</h2>
-            <div className="finder">
-              <Search />
-              <input
-                type="search"
-                aria-label="Find a term"
-                placeholder="Find a term"
-                value={wanted}
-                onChange={(event) => change({ find: event.target.value }, { replace: true })}
-              />
-            </div>
+            <FindField label="Find a term" />
           </div>
           {terms.length === 0 && <Empty icon={BookOpen} title="No terms here" />}
           <ul className="card" aria-label="Terms">

@@ -1,6 +1,6 @@
 // Types in a list, and one of them in full. Tags are types too, with a page of their own.
 
-import { Plus, Search, Shapes, Tag } from "lucide-react";
+import { Plus, Shapes, Tag } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { queryString } from "../api/client";
@@ -8,6 +8,7 @@ import { type Category, LISTS, useKnownType, useTypes } from "../api/definitions
 import { useHasLevel } from "../api/session";
 import { useParameters, useTitle } from "../ui/address";
 import { TagDot, TypeIcon } from "../ui/entities";
+import { FindField } from "../ui/FindField";
 import { words } from "../ui/format";
 import { Empty } from "../ui/states";
 import { StoredTypeEditor, TypeEditor } from "./TypeEditor";
@@ -26,7 +27,7 @@ function reveal(link: HTMLElement | null): void {
 
 export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNode {
   const types = useTypes();
-  const [address, change] = useParameters();
+  const [address] = useParameters();
   const isAdmin = useHasLevel("admin");
   const [noun, categories] = isOfTags
     ? ["tag", ["CLASSIFICATION"] as Category[]]
@@ -45,16 +46,7 @@ export function TypesPage({ isOfTags = false }: { isOfTags?: boolean }): ReactNo
     <div className="with-side">
       <aside className="side">
         <div className="row sticks">
-          <div className="finder grow">
-            <Search />
-            <input
-              type="search"
-              aria-label={`Find a ${noun}`}
-              placeholder={`Find a ${noun}`}
-              value={find}
-              onChange={(event) => change({ find: event.target.value }, { replace: true })}
-            />
-          </div>
+          <FindField label={`Find a ${noun}`} />
           {isAdmin && (
             <Link className="icon" to="?mode=new" aria-label={`New ${noun}`} title={`New ${noun}`}>
               <Plus />
