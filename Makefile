@@ -30,9 +30,11 @@ SHLIB_LINK = -lstdc++ -Wl,--version-script=$(root)src/pg/exports.map
 # The JIT has nothing to inline here, and PGXS would compile its bitcode without C++20.
 override with_llvm = no
 
-PGXS := $(shell $(PG_CONFIG) --pgxs)
-ifeq ($(wildcard $(PGXS)),)
-$(error PGXS not found: install PostgreSQL's server headers, or set PG_CONFIG)
+PGXS := $(shell $(PG_CONFIG) --pgxs 2> /dev/null)
+# Debian's client alone has PGXS, but not the headers.
+ifeq ($(and $(wildcard $(PGXS)),$(wildcard $(shell $(PG_CONFIG) --includedir-server)/postgres.h)),)
+$(error PostgreSQL's server headers were not found. Set PG_CONFIG, or on Debian and Ubuntu run: \
+        apt-get install g++ nlohmann-json3-dev postgresql-server-dev-all)
 endif
 include $(PGXS)
 
