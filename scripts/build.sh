@@ -7,10 +7,7 @@
 set -euo pipefail
 cd -P "$(dirname "$0")/.."
 exec >&2
-# Keeps the checkout's path out of ccache's keys, so that all checkouts share their objects.
-export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
-# Or it would not keep a precompiled header, which differs each time that it is made.
-export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+source scripts/compiler-settings.sh
 unset MAKEFLAGS MAKELEVEL
 umask 022 # The server may run as another user.
 
@@ -31,28 +28,27 @@ compile_java() { # FOLDER SOURCE...
   echo "$sums" > "$1/sums"
 }
 
-stage_extension() { # NAME [FLAG]; sets `folder`
+stage_extension() { # NAME FLAGS; sets `folder`
   pg_config=$(realpath -s "$(command -v "${PG_CONFIG:-pg_config}")")
   folder=build/$1-$("$pg_config" --version | grep -oP '^PostgreSQL \K\d+')
   mkdir -p "$folder"
   make -s -j"$(nproc)" -C "$folder" -f ../../Makefile install DESTDIR=../stage \
-    PG_CONFIG="$pg_config" CC="${CC:-gcc}" CXX="ccache ${CXX:-g++}" \
-    EXTRA_CXXFLAGS="-Werror -g1 ${2:-}"
+    PG_CONFIG="$pg_config" CC="${CC:-gcc}" CXX="ccache ${CXX:-g++}" EXTRA_CXXFLAGS="$2"
 }
 
 echo "Building: $1"
 case $1 in
-  extension) stage_extension extension -D_GLIBCXX_ASSERTIONS ;;
-  release) stage_extension release ;;
+  extension) stage_extension extension "$extension_flags" ;;
+  release) stage_extension release "$release_flags" ;;
   unit)
-    stage_extension extension -D_GLIBCXX_ASSERTIONS
+    stage_extension extension "$extension_flags"
     cmake -S . -B build/unit -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
       -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DMETAGRAPH_OBJECTS="$PWD/$folder" > /dev/null
     ninja -C build/unit -j"$(nproc)"
     ;;
   program)
     [[ -e build/program/build.ninja ]] ||
-      cmake -S src/cli -B build/program -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="-O1 -Werror" \
+      cmake -S src/cli -B build/program -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="$program_flags" \
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/build"
     ninja -C build/program -j"$(nproc)"
     ;;
