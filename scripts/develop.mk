@@ -1,6 +1,6 @@
 # The targets for working on metagraph. Each installs what it lacks and builds under build/.
 
-develop_targets = test test-citus drills versions unit regress isolation e2e test-janusgraph lint format program demo bench bench-large psql stop
+develop_targets = test test-citus drills versions unit regress isolation e2e test-janusgraph lint format program package demo bench bench-large psql stop
 .PHONY: $(develop_targets)
 
 export PG_CONFIG
@@ -8,13 +8,13 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit program java lint python pooler browser
+	@scripts/install-tools.sh server unit program java lint python pooler browser package
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
 drills: tools = server unit program java python pooler drills
 unit: tools = server unit
 regress isolation: tools = server
-e2e: tools = server program java python pooler browser
+e2e: tools = server program java python pooler browser package
 lint: tools = server unit program lint python
 unit regress isolation e2e lint drills:
 	@scripts/install-tools.sh runner $(tools)
@@ -46,6 +46,10 @@ format:
 program:
 	@scripts/install-tools.sh program
 	@scripts/build.sh program
+
+package:
+	@scripts/install-tools.sh server program package
+	@scripts/package.sh
 
 demo:
 	@scripts/install-tools.sh server program

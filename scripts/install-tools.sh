@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what is missing of the given groups of tools: server, unit, program, java, lint, runner,
-# python, pooler, browser, drills.
+# python, pooler, browser, package, drills.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -112,6 +112,10 @@ for group; do
       ;;
     pooler) PATH=$PATH:/usr/sbin need_programs pgbouncer ;;
     browser) need_programs chromium ;;
+    package)
+      need_programs git
+      command -v dh > /dev/null || missing+=(debhelper)
+      ;;
     runner) need_programs python3 ;;
     python)
       cmp -s scripts/requirements.txt build/venv/requirements.txt && continue

@@ -1,10 +1,11 @@
-"""What a packager relies on: the library's symbols and the version."""
+"""What a packager relies on: the library's symbols, the version, META.json and the man page."""
 
 import json
 import re
 import subprocess
 
 from scripts.cluster import ROOT, pg_config
+from scripts.gateway import PROGRAM
 
 
 def test_the_library_exports_only_entry_points():
@@ -30,3 +31,45 @@ def test_the_versions_agree(db):
     assert meta["version"] == version
     assert meta["provides"]["metagraph"]["version"] == version
     assert installed.fetchone() == (version,)
+    assert (ROOT / "debian/changelog").read_text().startswith(f"metagraph ({version}) ")
+
+
+def test_the_meta_file_has_what_pgxn_requires():
+    meta = json.loads((ROOT / "META.json").read_text())
+    required = {"abstract", "license", "maintainer", "meta-spec", "name", "provides", "version"}
+    optional = {"description", "no_index", "prereqs", "release_status", "resources", "tags"}
+    provided = meta["provides"][meta["name"]]
+
+    assert required <= meta.keys() <= required | optional
+    assert meta["meta-spec"]["version"] == "1.0.0"
+    assert re.fullmatch(r"\d+\.\d+\.\d+", meta["version"])
+    assert (ROOT / provided["file"]).is_file()
+    assert (ROOT / provided["docfile"]).is_file()
+
+
+def test_the_manual_page_has_every_command_and_option():
+    roff = subprocess.check_output([ROOT / "scripts/man-page.sh", PROGRAM], text=True)
+    general, *sections = roff.replace("\\-", "-").split("\n.SS ")
+    described = dict(section.split("\n", 1) for section in sections) | {"metagraph": general}
+    # The completions come from the parser itself, and not from the text of --help.
+    script = subprocess.check_output([PROGRAM, "completion", "bash"], text=True)
+    commands = dict(re.findall(r"'(metagraph(?: [\w-]+)*)'\) echo '(.*)'", script))
+
+    assert described.keys() == commands.keys()
+    for command, words in commands.items():
+        inherited = commands.get(command.rpartition(" ")[0], "--help").split()
+        options = {word for word in words.split() if word.startswith("--")} - set(inherited)
+        items = re.findall(r"^\.TP\n.*?(--[\w-]+)\\fR", described[command], re.MULTILINE)
+        assert options <= set(items), command
+
+
+def test_make_says_what_to_install_without_the_servers_headers():
+    done = subprocess.run(
+        ["make", "--dry-run", "PG_CONFIG=absent"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode != 0
+    assert "apt-get install" in done.stderr
