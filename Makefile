@@ -34,7 +34,7 @@ PGXS := $(shell $(PG_CONFIG) --pgxs 2> /dev/null)
 # Debian's client alone has PGXS, but not the headers.
 ifeq ($(and $(wildcard $(PGXS)),$(wildcard $(shell $(PG_CONFIG) --includedir-server)/postgres.h)),)
 $(error PostgreSQL's server headers were not found. Set PG_CONFIG, or on Debian and Ubuntu run: \
-        apt-get install g++ nlohmann-json3-dev postgresql-server-dev-all)
+        apt-get install g++ nlohmann-json3-dev postgresql-server-dev-NN, with your server's version)
 endif
 include $(PGXS)
 
