@@ -11,7 +11,7 @@ test:
 	@scripts/install-tools.sh server unit program java lint python pooler browser package
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
-drills: tools = server unit program java python pooler drills
+drills: tools = server unit program java python pooler package drills
 unit: tools = server unit
 regress isolation: tools = server
 e2e: tools = server program java python pooler browser package
