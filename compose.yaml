@@ -36,6 +36,8 @@ services:
       database:
         condition: service_healthy
     read_only: true
+    # An export is written there before it is sent.
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     # Longer than its --drain-timeout.
     stop_grace_period: 30s

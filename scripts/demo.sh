@@ -52,9 +52,8 @@ start() {
 	TEXT
 }
 
-stop_gateway
 case ${1:-} in
-  start) start "${3:-21000}" ;;
-  stop) ;;
+  start) stop_gateway; start "${3:-21000}" ;;
+  stop) stop_gateway ;;
   *) echo "usage: $0 start [NAME [PORT]] | stop [NAME]" >&2; exit 2 ;;
 esac

@@ -8,13 +8,13 @@ export PG_CONFIG
 unexport PGDATABASE PGHOSTADDR PGSERVICE PGOPTIONS
 
 test:
-	@scripts/install-tools.sh server unit program java lint python pooler browser package
+	@scripts/install-tools.sh server unit program java lint python pooler browser package units
 	@python3 -u -m scripts.suites unit regress isolation e2e lint
 
-drills: tools = server unit program java python pooler package drills
+drills: tools = server unit program java python pooler package units drills
 unit: tools = server unit
 regress isolation: tools = server
-e2e: tools = server program java python pooler browser package
+e2e: tools = server program java python pooler browser package units
 lint: tools = server unit program lint python
 unit regress isolation e2e lint drills:
 	@scripts/install-tools.sh runner $(tools)
@@ -30,7 +30,7 @@ test-citus:
 
 VERSIONS = 16 17 18
 versions:
-	@scripts/install-tools.sh server program java python pooler browser
+	@scripts/install-tools.sh server program java python pooler browser package units
 	@for major in $(VERSIONS); do \
 	  PG_CONFIG=$$(scripts/other-server.sh $$major) && \
 	  python3 -u -m scripts.suites regress isolation e2e || exit; \

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what is missing of the given groups of tools: server, unit, program, java, lint, runner,
-# python, pooler, browser, package, drills.
+# python, pooler, browser, package, units, drills.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -116,6 +116,7 @@ for group; do
       need_programs git
       command -v dh > /dev/null || missing+=(debhelper)
       ;;
+    units) command -v systemd-analyze > /dev/null || missing+=(systemd) ;;
     runner) need_programs python3 ;;
     python)
       cmp -s scripts/requirements.txt build/venv/requirements.txt && continue

@@ -7,7 +7,8 @@ unset MAKEFLAGS MAKELEVEL
 umask 022
 fail() { echo "$*" >&2; exit 1; }
 
-[[ -e .git ]] || fail "This is not a git checkout. Run: dpkg-buildpackage --build=binary --no-sign"
+[[ -e .git ]] || fail "This is not a git checkout. Put your server's version in place of 15 in
+debian/control, and run: dpkg-buildpackage --build=binary --no-sign"
 [[ -z $(git status --porcelain) ]] || echo "Leaving out the changes that are not committed." >&2
 [[ $("${PG_CONFIG:-pg_config}" --bindir) =~ ^/usr/lib/postgresql/([0-9]+)/bin$ ]] ||
   fail "The packages are for a PostgreSQL that apt installed. Set PG_CONFIG to its pg_config."

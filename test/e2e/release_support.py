@@ -60,6 +60,12 @@ class Sandbox:
 def sandbox(folder, *shared):
     """The checkout is not there, nor any cluster or installed copy of the extension."""
     folder.mkdir()
+    probe = "mount -t tmpfs tmpfs . && grep -w overlay /proc/filesystems"
+    rights = subprocess.run(
+        ["unshare", "--mount", "sh", "-c", probe], cwd=folder, capture_output=True
+    )
+    if rights.returncode != 0:
+        pytest.skip(f"it needs root's right to mount an overlay: {rights.stderr.decode()}")
     with subprocess.Popen(
         [
             *("unshare", "--mount", "--ipc", "--pid", "--fork", "--kill-child"),
@@ -70,8 +76,7 @@ def sandbox(folder, *shared):
         stderr=subprocess.PIPE,
         text=True,
     ) as unshare:
-        if unshare.stdout.readline() != "ready\n":
-            pytest.skip(f"it needs root's right to mount an overlay: {unshare.stderr.read()}")
+        assert unshare.stdout.readline() == "ready\n", unshare.stderr.read()
         machine = Sandbox(unshare, folder / "root")
         machine.run("rm -f /usr/{lib,share}/postgresql/*/{lib,extension}/metagraph[.-]*")
         yield machine

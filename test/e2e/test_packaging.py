@@ -4,7 +4,10 @@ import json
 import re
 import subprocess
 
-from scripts.cluster import ROOT, pg_config
+import psycopg
+from support import value
+
+from scripts.cluster import ROOT, Cluster, pg_config
 from scripts.gateway import PROGRAM
 
 
@@ -73,3 +76,18 @@ def test_make_says_what_to_install_without_the_servers_headers():
     )
     assert done.returncode != 0
     assert "apt-get install" in done.stderr
+
+
+def test_the_first_start_of_a_container_lets_its_user_in():
+    with Cluster("first-start") as cluster:
+        subprocess.run(
+            [f"{pg_config('--bindir')}/psql", "-Xq", "-vON_ERROR_STOP=1", cluster.dsn()],
+            input=(ROOT / "packaging/first-start.sql").read_bytes(),
+            env={"STEWARD_PASSWORD": "it's secret"},
+            check=True,
+        )
+        cluster.demand_passwords("steward")
+        cluster.restart()
+        with psycopg.connect(cluster.dsn("postgres", "steward"), password="it's secret") as steward:
+            assert steward.pgconn.used_password
+            assert value(steward, "SELECT level FROM metagraph.tenants") == "admin"

@@ -5,6 +5,7 @@ build with the flags that a user gets.
 """
 
 import re
+import socket
 import zipfile
 from pathlib import Path
 
@@ -66,13 +67,16 @@ def psql(machine, sql, *options):
 
 
 def start_server(machine):
-    """A cluster as Debian makes it, on its socket alone."""
+    """A cluster as Debian makes it, but for its port, which it returns."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
     machine.run(f"""
         install -d -o postgres /run/postgresql
-        pg_createcluster {MAJOR} release --start --port 5432 --locale C.UTF-8 \
-          --datadir /tmp/data -o listen_addresses= -- --no-sync""")
+        pg_createcluster {MAJOR} release --start --port {port} --locale C.UTF-8 \
+          --datadir /tmp/data -- --no-sync""")
     offered = "SELECT count(*) FROM pg_available_extensions WHERE name = 'metagraph'"
     assert psql(machine, offered, "-At") == "0\n"
+    return port
 
 
 def check_readme_example(machine):
@@ -122,24 +126,29 @@ def make_packages(form, origin, folder):
     )
 
 
-def check_gateway_service(machine):
-    """Starts it as its unit says, since no systemd runs here."""
-    unit = machine.run("cat /lib/systemd/system/metagraph-gateway.service")
+def as_systemd_would(machine, name):
+    """The command that starts a service as its unit says, since no systemd runs here."""
+    unit = machine.run(f"cat /lib/systemd/system/metagraph-{name}.service")
     service = dict(re.findall(r"^(\w+)=(.*)", unit, re.MULTILINE))
-    machine.run(f"""
-        sed -i '1i local all steward scram-sha-256' /etc/postgresql/{MAJOR}/release/pg_hba.conf
-        pg_ctlcluster {MAJOR} release reload
-        printf '%s\\n' PGHOST=/run/postgresql PGDATABASE=postgres \
-          'OPTIONS="--listen 127.0.0.1:0"' >> {service["EnvironmentFile"]}""")
+    return f"""OPTIONS=; set -a; source {service["EnvironmentFile"]}
+               exec setpriv --reuid {service["User"]} --regid {service["User"]} --init-groups \
+                 {service["ExecStart"]}"""
+
+
+def check_services(machine, port):
+    # Until they are configured, they end with the status after which systemd does not restart.
+    for name in ("gateway", "kafka"):
+        assert machine.run(f"({as_systemd_would(machine, name)}) || echo $?") == "2\n"
+
+    machine.run(f"""printf '%s\\n' PGPORT={port} PGDATABASE=postgres \
+                      'OPTIONS="--listen 127.0.0.1:0"' >> /etc/metagraph/gateway.env""")
     psql(
         machine,
         """CREATE ROLE steward LOGIN PASSWORD 'secret';
            SELECT metagraph.grant_tenant('default', 'steward', 'read')""",
     )
     url = machine.run(f"""
-        set -a; source {service["EnvironmentFile"]}
-        setpriv --reuid {service["User"]} --regid {service["User"]} --init-groups \
-          {service["ExecStart"]} &> /tmp/log &
+        ({as_systemd_would(machine, "gateway")}) &> /tmp/log &
         until grep -soP 'listening on \\K\\S+' /tmp/log; do
           kill -0 $! || {{ cat /tmp/log; exit 1; }}
           sleep 0.05
@@ -164,21 +173,21 @@ def test_the_packages_install_serve_and_go(form, machine, origin, tmp_path):
     with zipfile.ZipFile(archive) as files:
         assert files.read(f"{archive.stem}/META.json") == (ROOT / "META.json").read_bytes()
 
-    start_server(machine)
+    port = start_server(machine)
     # A container's dpkg may be set to leave out manuals.
     machine.run("dpkg --install --no-triggers --path-include='*' *.deb", tmp_path / "out")
     check_readme_example(machine)
     assert f"metagraph-{machine.run('/usr/bin/metagraph --version')}" == f"{archive.stem}\n"
     assert "revenue@prod" in machine.run(
-        "runuser -u postgres -- metagraph lineage DataSet:orders@prod"
+        f"PGPORT={port} runuser -u postgres -- metagraph lineage DataSet:orders@prod"
     )
-    check_gateway_service(machine)
+    check_services(machine, port)
 
     units = "/lib/systemd/system/metagraph-{gateway,kafka}.service"
     assert machine.run("find /etc/systemd -name 'metagraph*'") == ""
     assert machine.run("stat -c %a /etc/metagraph/kafka.env") == "600\n"
-    if machine.run("type -P systemd-analyze || true"):
-        assert "metagraph" not in machine.run(f"systemd-analyze verify --man=no {units} 2>&1")
+    assert "metagraph" not in machine.run(f"systemd-analyze verify --man=no {units} 2>&1")
+    assert "deb-systemd-invoke stop" in machine.run("cat /var/lib/dpkg/info/metagraph.prerm")
     assert ".SS metagraph serve" in machine.run("zcat /usr/share/man/man1/metagraph.1.gz")
     assert "-F _metagraph" in machine.run(
         "source /usr/share/bash-completion/completions/metagraph; complete -p metagraph"
