@@ -5,10 +5,9 @@ import { ApiError } from "../api/client";
 import { queries, readOptions } from "../api/queries";
 import { DIRECTIONS, type Direction, type Piece, type Step, sideKey } from "./graph";
 
-/** The neighbours that a hub shows at first. Each expansion multiplies them. */
+/** The neighbours that a hub shows at first, and for each expansion. */
 const FANOUT = 8;
-const GROWTH = 32;
-const MOST_FANOUT = 100_000;
+const EXPANDED_FANOUT = 256;
 
 export interface Extent {
   root: string;
@@ -37,7 +36,7 @@ function readPieces({ root, depth, asOf, expanded }: Extent): Promise<Piece[]> {
     const guid = key.slice(key.indexOf(":") + 1);
     const direction = DIRECTIONS.find((each) => sideKey(each, guid) === key);
     if (!direction) return [];
-    const fanout = Math.min(FANOUT * GROWTH ** times.length, MOST_FANOUT);
+    const fanout = EXPANDED_FANOUT * times.length;
     // At another time, an entity that was expanded may not exist.
     return readPiece(guid, direction, { depth: 1, fanout, limit: 4 * fanout, asOf }).catch(
       (error) => {
