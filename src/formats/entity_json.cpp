@@ -307,10 +307,9 @@ json::Value EntityWriter::header(const Record& record) {
 }
 
 json::Value EntityWriter::header_with_tags(const Record& record) {
-  json::Object out(arena_, 12);
-  for (const auto& [key, value] : header(record).members()) out.add(key, value);
   const json::Value tags = write_tags(marks_.of(record.id).tags, types_, arena_);
-  return out.add("classifications", tags.is_null() ? json::Value::array({}) : tags).value();
+  return json::with_member(header(record), "classifications",
+                           tags.is_null() ? json::Value::array({}) : tags, arena_);
 }
 
 json::Value EntityWriter::headers(std::span<const Record> records) {

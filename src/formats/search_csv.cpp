@@ -86,18 +86,9 @@ std::vector<Column> columns_for(json::Value labels) {
   return columns;
 }
 
-// A hit has its header's attributes, and then those again with the ones that were asked for.
-json::Value attributes_of(json::Value entity) {
-  json::Value last;
-  for (const auto& [key, value] : entity.members()) {
-    if (key == "attributes") last = value;
-  }
-  return last;
-}
-
 json::Value attribute_of(json::Value entity, std::string_view name, const types::Registry& types,
                          Arena& arena) {
-  const json::Value value = attributes_of(entity)[name];
+  const json::Value value = entity["attributes"][name];
   if (value.kind() != json::Kind::Number) return value;
   const auto field = search::field_named(types, types.find(entity["typeName"].text()), name);
   const bool is_date = field && field->type->kind == types::Kind::Date;

@@ -19,12 +19,6 @@ using graph::Record;
 
 constexpr std::size_t kMostAttributes = 1000;
 
-json::Object copy_of(json::Value object, Arena& arena) {
-  json::Object copy(arena, object.members().size() + 1);
-  for (const auto& [key, value] : object.members()) copy.add(key, value);
-  return copy;
-}
-
 class HitWriter {
  public:
   HitWriter(std::span<const Record> records, const HitDetails& details, catalog::Session& session,
@@ -101,11 +95,13 @@ class HitWriter {
     const json::Value plain = details_.with_tags ? entities_.header_with_tags(records_[i])
                                                  : entities_.header(records_[i]);
     if (columns_.empty()) return plain;
-    json::Object attributes = copy_of(plain["attributes"], arena_);
+    const std::span<const json::Member> usual = plain["attributes"].members();
+    json::Object attributes(arena_, usual.size() + columns_.size());
+    for (const auto& [key, value] : usual) attributes.add(key, value);
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       attributes.add_if_set(details_.attributes[c], columns_[c][i]);
     }
-    return copy_of(plain, arena_).add("attributes", attributes.value()).value();
+    return json::with_member(plain, "attributes", attributes.value(), arena_);
   }
 
   json::Value table() {
