@@ -23,6 +23,7 @@ Bytes shortened(Bytes name, Arena& arena) {
   if (!is_long(name)) return name;
   const auto hash = stable_hash(name);
   std::string stored(start_of(name));
+  // Not put_hash(): these halves are stored in the other order.
   put_ordered(stored, hash.high);
   put_ordered(stored, hash.low);
   return arena.copy(stored);

@@ -45,7 +45,8 @@ std::size_t count_runs(std::string_view text) {
   return count;
 }
 
-// Takes text from the front, up to one of `ends`. A backslash makes a sign plain.
+// Takes text from the front, up to one of `ends`. An escaped sign leaves only its backslash,
+// which parts words and means nothing else.
 std::string take_until(std::string_view& rest, std::string_view ends) {
   std::string taken;
   while (!rest.empty() && ends.find(rest[0]) == ends.npos) {
