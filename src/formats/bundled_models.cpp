@@ -19,8 +19,7 @@ constexpr auto kModels = [] {
       BundledModel{},  // Keeps the array legal without any file, and sorts first.
 #include "bundled_models.inc"
   };
-  std::sort(models.begin(), models.end(),
-            [](const BundledModel& a, const BundledModel& b) { return a.name < b.name; });
+  std::ranges::sort(models, {}, &BundledModel::name);
   return models;
 }();
 

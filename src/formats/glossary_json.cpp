@@ -5,6 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/formats/entity_json.h"
 #include "metagraph/formats/tag_json.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/value_json.h"
@@ -211,7 +212,7 @@ json::Value GlossaryWriter::assigned_entity(const Related& related) {
   if (const auto name = catalog::qualified_name(type, entity)) out.add("qualifiedName", *name);
   return out.add("guid", json::guid(entity.guid, arena_))
       .add("typeName", type.name())
-      .add("entityStatus", entity.deleted ? "DELETED" : "ACTIVE")
+      .add("entityStatus", status_of(entity.deleted))
       .add("relationshipType", relationship.name())
       .add("relationshipGuid", json::guid(edge.guid, arena_))
       .add("relationshipStatus", "ACTIVE")

@@ -202,9 +202,8 @@ constexpr std::array<Action, 9> kActions{{
 }};
 
 const Action* action_named(std::string_view name) {
-  const auto found = std::find_if(kActions.begin(), kActions.end(),
-                                  [&](const Action& action) { return action.name == name; });
-  return found == kActions.end() ? nullptr : &*found;
+  const auto* found = std::ranges::find(kActions, name, &Action::name);
+  return found == kActions.end() ? nullptr : found;
 }
 
 // A patch spells its payload much as a definition does.

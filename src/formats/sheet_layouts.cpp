@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/text.h"
 
 namespace metagraph::formats {
@@ -45,11 +46,10 @@ std::string plain_header(std::string_view header) {
   std::string plain;
   while (!header.empty()) {
     const char32_t code = pop_code_point(header);
-    if (code >= 'A' && code <= 'Z') {
-      plain += static_cast<char>(code - 'A' + 'a');
-    } else if ((code >= 'a' && code <= 'z') || (code >= '0' && code <= '9') ||
-               (code > 0x7F && !is_blank(code))) {
-      plain += utf8_of(code);
+    if (code > 0x7F) {
+      if (!is_blank(code)) plain += utf8_of(code);
+    } else if (const auto c = static_cast<char>(code); ascii::is_alphanumeric(c)) {
+      plain += ascii::to_lower(c);
     }
   }
   for (const std::string_view note : {"optional", "required"}) {

@@ -39,7 +39,7 @@ Symbol Symbols::find(std::string_view name) const {
 
 std::string_view Symbols::name(Symbol symbol) const {
   const auto number = static_cast<std::size_t>(symbol);
-  if (number == 0 || number > names_.size()) throw_damaged(cat("symbol ", number, " is unknown"));
+  if (!has(symbol)) throw_damaged(cat("symbol ", number, " is unknown"));
   return names_[number - 1];
 }
 

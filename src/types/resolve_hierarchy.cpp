@@ -109,8 +109,7 @@ void Resolver::collect_declared_attributes(Type& type) {
     for (const Attribute& attribute : inherited) all.push_back(&attribute);
   }
   for (const Attribute& attribute : notes(type).own_attributes) all.push_back(&attribute);
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Attribute* a, const Attribute* b) { return a->symbol < b->symbol; });
+  std::ranges::stable_sort(all, {}, &Attribute::symbol);
   type.attributes.reserve(all.size());
   for (const Attribute* attribute : all) {
     checkpoint();

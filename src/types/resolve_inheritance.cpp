@@ -23,8 +23,7 @@ void index_attributes(Type& type) {
 }
 
 bool descends_from(const Type& type, std::string_view name) {
-  return std::any_of(type.ancestors.begin(), type.ancestors.end(),
-                     [&](const Type* ancestor) { return ancestor->name() == name; });
+  return std::ranges::find(type.ancestors, name, &Type::name) != type.ancestors.end();
 }
 
 void classify(Type& type) {

@@ -22,8 +22,6 @@ const DataType& innermost(const DataType& type) {
   return *inner;
 }
 
-bool by_symbol(const Attribute& a, const Attribute& b) { return a.symbol < b.symbol; }
-
 }  // namespace
 
 void Resolver::resolve_names() {
@@ -35,7 +33,7 @@ void Resolver::resolve_names() {
       checkpoint();
       if (!def.name.empty()) own.push_back(declare(type, def));
     }
-    std::stable_sort(own.begin(), own.end(), by_symbol);
+    std::ranges::stable_sort(own, {}, &Attribute::symbol);
     if (type.def.category == Category::Relationship) resolve_end_types(type);
   }
   // A second pass, since an inverse is an attribute of another type.

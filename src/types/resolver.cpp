@@ -15,8 +15,7 @@ std::vector<TypeDef*> in_order_of_names(TypeDefs& defs) {
   std::vector<TypeDef*> sorted;
   sorted.reserve(defs.size());
   for (TypeDef& def : defs) sorted.push_back(&def);
-  std::stable_sort(sorted.begin(), sorted.end(),
-                   [](const TypeDef* a, const TypeDef* b) { return a->name < b->name; });
+  std::ranges::stable_sort(sorted, {}, &TypeDef::name);
   return sorted;
 }
 
@@ -33,8 +32,7 @@ std::string legacy_label(const Type& holder, std::string_view attribute) {
 }
 
 const Attribute* find_attribute(std::span<const Attribute> attributes, graph::Symbol symbol) {
-  const auto found = std::partition_point(attributes.begin(), attributes.end(),
-                                          [&](const Attribute& a) { return a.symbol < symbol; });
+  const auto found = std::ranges::lower_bound(attributes, symbol, {}, &Attribute::symbol);
   return found != attributes.end() && found->symbol == symbol ? &*found : nullptr;
 }
 
