@@ -56,6 +56,7 @@ void apply_input(Editor& editor, const RelationshipInput& input, bool forward, b
     edge.attributes =
         editor.arena().copy(encoder.fields(type, input.attributes, edge.attributes, is_new));
   } catch (const Error& error) {
+    if (ends_the_call(error)) throw;
     throw Error(Code::InvalidRelationshipValue, cat(type.name(), ": ", error.message()),
                 error.hint());
   }
