@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/records.h"
+#include "metagraph/catalog/tag_values.h"
 #include "metagraph/graph/cells.h"
 #include "metagraph/graph/values.h"
 
@@ -87,13 +88,8 @@ std::optional<Action> tag_action(const graph::TagSheet::Change& change) {
            : after.empty() ? Action::CopyRemoved
                            : Action::CopyUpdated;
   }
-  const auto read = [&tag = holding.tag](Bytes value) {
-    const auto tagging =
-        value.empty() ? std::nullopt : std::optional(graph::decode_tagging(tag, value));
-    return tagging && tagging->source_state != graph::SourceState::Purged ? tagging : std::nullopt;
-  };
-  const std::optional<graph::Tagging> old = read(before);
-  const std::optional<graph::Tagging> now = read(after);
+  const std::optional<graph::Tagging> old = own_tagging(holding.tag, before);
+  const std::optional<graph::Tagging> now = own_tagging(holding.tag, after);
   if (old && now)
     return old->says_the_same(*now) ? std::nullopt : std::optional(Action::TagUpdated);
   if (!old && !now) return std::nullopt;

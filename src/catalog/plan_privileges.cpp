@@ -7,6 +7,7 @@
 #include "metagraph/catalog/extras.h"
 #include "metagraph/catalog/orientation.h"
 #include "metagraph/catalog/screen.h"
+#include "metagraph/catalog/tag_values.h"
 #include "metagraph/graph/values.h"
 
 namespace metagraph::catalog {
@@ -49,13 +50,6 @@ bool differ_otherwise(const Record& before, Record after) {
   after.updated = before.updated;
   after.version = before.version;
   return before != after;
-}
-
-// A purged source's tagging stays for its copies, but is no tag of an entity.
-std::optional<graph::Tagging> own_tagging(const graph::TagId& id, Bytes value) {
-  if (value.empty()) return std::nullopt;
-  const graph::Tagging tagging = graph::decode_tagging(id, value);
-  return tagging.source_state != graph::SourceState::Purged ? std::optional(tagging) : std::nullopt;
 }
 
 class Inspector {

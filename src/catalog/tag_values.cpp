@@ -128,6 +128,12 @@ std::optional<Tagging> direct_tagging(Editor& editor, const graph::TagId& id) {
   return found && found->source_state != graph::SourceState::Purged ? found : std::nullopt;
 }
 
+std::optional<Tagging> own_tagging(const graph::TagId& id, Bytes value) {
+  if (value.empty()) return std::nullopt;
+  const Tagging tagging = graph::decode_tagging(id, value);
+  return tagging.source_state != graph::SourceState::Purged ? std::optional(tagging) : std::nullopt;
+}
+
 bool put_tag(Editor& editor, const graph::Record& entity, const TagInput& input, TagMode mode,
              Omissions& omissions, std::int64_t* skipped) {
   const types::Type& type = tag_type(editor.types(), input.type_name);

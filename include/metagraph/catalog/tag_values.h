@@ -12,6 +12,9 @@ const types::Type& tag_type(const types::Registry& types, std::string_view name)
 
 /// The tagging that the entity itself has of a type, if any.
 std::optional<graph::Tagging> direct_tagging(Editor& editor, const graph::TagId& id);
+/// The same for the value of its cell, which is empty if there is none. A purged source's tagging
+/// stays for its copies, but is no tag of an entity.
+std::optional<graph::Tagging> own_tagging(const graph::TagId& id, Bytes value);
 
 enum class TagMode : std::uint8_t {
   Whole,    ///< Attributes merge, but the mandatory ones must be sent.
