@@ -268,7 +268,7 @@ bool scan_history(Session& session, const Guid& guid,
 
 void scan_changes(kcv::Store& store, std::optional<graph::Time> since, const ChangeVisitor& visit) {
   const graph::Bounds bounds = graph::read_bounds(store);
-  if (since && bounds.dropped.position > 0 && *since < bounds.dropped.at) throw_time_dropped();
+  if (since) require_time_kept(bounds, *since);
   const auto offer = [&](const graph::Summary& change, const std::optional<graph::Mark>& end) {
     if (change.began >= since) visit(change, end);
     return true;
@@ -289,7 +289,8 @@ void read_changes(Session& session, std::optional<graph::Time> since, graph::Tim
   batch.flush();
 }
 
-void throw_time_dropped() {
+void require_time_kept(const graph::Bounds& bounds, graph::Time time) {
+  if (bounds.dropped.position <= 0 || time >= bounds.dropped.at) return;
   throw Error(Code::HistoryDropped, "retention has dropped the history of that time",
               "The column dropped_until of metagraph.maintenance says how far back it goes.");
 }

@@ -144,8 +144,7 @@ class PastSession final : public Session {
 
 void as_of(Session& present, graph::Time time, const std::function<void(Session&)>& read,
            Hidden hidden) {
-  const graph::Mark dropped = graph::read_bounds(present.store()).dropped;
-  if (dropped.position > 0 && time < dropped.at) throw_time_dropped();
+  require_time_kept(graph::read_bounds(present.store()), time);
   PastSession past(present.unscreened(), {INT64_MAX, time});
   ScreenedSession shown(past, present.screen(), hidden);
   try {

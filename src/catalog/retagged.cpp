@@ -12,8 +12,7 @@ namespace metagraph::catalog {
 std::span<const graph::Record> read_retagged(Session& session, std::optional<graph::Time> since,
                                              Arena& arena) {
   kcv::Store& store = session.store();
-  const graph::Mark dropped = graph::read_bounds(store).dropped;
-  if (since && dropped.position > 0 && *since < dropped.at) throw_time_dropped();
+  if (since) require_time_kept(graph::read_bounds(store), *since);
 
   constexpr graph::Topic kTopic = graph::Topic::DirectTags;
   graph::VertexNumbers met(arena);

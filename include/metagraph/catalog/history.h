@@ -53,7 +53,7 @@ void scan_changes(kcv::Store& store, std::optional<graph::Time> since, const Cha
 void read_changes(Session& session, std::optional<graph::Time> since, graph::Time until,
                   const DifferenceVisitor& visit);
 
-/// Throws Code::HistoryDropped.
-[[noreturn]] void throw_time_dropped();
+/// Throws Code::HistoryDropped if retention has passed `time`.
+void require_time_kept(const graph::Bounds& bounds, graph::Time time);
 
 }  // namespace metagraph::catalog
