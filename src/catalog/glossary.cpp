@@ -5,6 +5,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/lookup.h"
+#include "metagraph/catalog/portions.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/values.h"
 #include "metagraph/types/names.h"
@@ -268,10 +269,8 @@ void scan_glossary(Session& session, GlossaryKind kind, std::span<const std::str
   // A term may have any number of assignments, so batches stay small.
   constexpr std::size_t kBatch = 200;
   for (const types::Type* type : require_type(session.types(), kind).family()) {
-    scan_type(session, *type, [&](std::span<const VertexId> rest) {
-      while (!rest.empty()) {
-        const std::span<const VertexId> ids = rest.first(std::min(rest.size(), kBatch));
-        rest = rest.subspan(ids.size());
+    scan_type(session, *type, [&](std::span<const VertexId> listed) {
+      in_portions(listed, kBatch, [&](std::span<const VertexId> ids) {
         Arena arena;
         graph::Workspace graph(session.store(), arena);
         GlossaryGraph items(session, graph);
@@ -282,7 +281,7 @@ void scan_glossary(Session& session, GlossaryKind kind, std::span<const std::str
         }
         items.load(records, fields);
         for (const Record* record : records) visit(items, *record);
-      }
+      });
       return true;
     });
   }

@@ -7,6 +7,7 @@
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/batches.h"
+#include "metagraph/catalog/portions.h"
 #include "metagraph/catalog/screened_session.h"
 #include "metagraph/catalog/sync_merge.h"
 #include "metagraph/catalog/sync_sweep.h"
@@ -23,15 +24,6 @@ void check_name(std::string_view what, std::string_view name) {
   if (!name.empty() && name.size() <= kLongestName) return;
   throw Error(Code::InvalidParameters,
               cat(what, ' ', in_quotes(name), " must have 1 to ", kLongestName, " bytes"));
-}
-
-template <typename T, typename Work>
-void in_batches(const std::pmr::vector<T>& items, Work work) {
-  for (std::span<const T> rest = items; !rest.empty();) {
-    const std::span<const T> batch = rest.first(std::min(rest.size(), kEntitiesPerBatch));
-    rest = rest.subspan(batch.size());
-    work(batch);
-  }
 }
 
 class Sync {
@@ -84,7 +76,7 @@ class Sync {
   }
 
   void withdraw(const std::pmr::vector<Withdrawal>& withdrawals) {
-    in_batches(withdrawals, [&](std::span<const Withdrawal> batch) {
+    in_portions(withdrawals, kEntitiesPerBatch, [&](std::span<const Withdrawal> batch) {
       const Removed removed =
           commit([&](Editor& editor) { return plan_withdrawals(editor, scope_, batch); });
       report_.removed_values += removed.values;
@@ -98,7 +90,7 @@ class Sync {
   }
 
   void survey() {
-    in_batches(absent_, [&](std::span<const VertexId> batch) {
+    in_portions(absent_, kEntitiesPerBatch, [&](std::span<const VertexId> batch) {
       for (const Absentee& each :
            commit([&](Editor& editor) { return survey_absentees(editor, scope_, batch); })) {
         if (each.fate == Fate::Release) released_.push_back({each.id});
@@ -149,7 +141,7 @@ class Sync {
   void drop() {
     std::pmr::vector<VertexId> ids(&arena_);
     for (const auto& [id, guid] : doomed_) ids.push_back(id);
-    in_batches(ids, [&](std::span<const VertexId> batch) {
+    in_portions(ids, kEntitiesPerBatch, [&](std::span<const VertexId> batch) {
       report_.load.deleted += commit([&](Editor& editor) {
         const std::vector<Absentee> absentees = survey_absentees(editor, scope_, batch);
         const auto stays = [&](const VertexId& id) { return !doomed_.contains(id); };

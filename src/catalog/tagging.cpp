@@ -7,6 +7,7 @@
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/flows.h"
 #include "metagraph/catalog/plan_privileges.h"
+#include "metagraph/catalog/portions.h"
 #include "metagraph/catalog/records.h"
 #include "metagraph/catalog/tag_values.h"
 #include "metagraph/catalog/versions.h"
@@ -47,16 +48,14 @@ std::int64_t write_batches(Session& session, std::span<const Guid> guids, Plan p
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   std::int64_t count = 0;
   graph::Series series;
-  for (std::span<const Guid> rest = sorted; !rest.empty();) {
-    const std::span<const Guid> batch = rest.first(std::min(rest.size(), kEntitiesPerBatch));
-    rest = rest.subspan(batch.size());
+  in_portions(sorted, kEntitiesPerBatch, [&](std::span<const Guid> batch) {
     count += write_tags(session, series, [&](Editor& editor) {
       editor.graph().load_guids(batch);
       std::vector<const Record*> records;
       for (const Guid& guid : batch) records.push_back(&editor.require(guid));
       plan(editor, records);
     });
-  }
+  });
   return count;
 }
 
