@@ -43,9 +43,8 @@ void add_matching(Session& session, const Type& type, const types::Attribute& at
   if (match == Match::Equals && attribute.type->kind == types::Kind::String &&
       is_indexed(attribute)) {
     std::string value;
-    graph::put_tag(value, graph::Tag::String);
-    for (const VertexId& id :
-         entities_with(session, std::array{&type}, attribute.name(), value += wanted)) {
+    graph::put_string(value, wanted);
+    for (const VertexId& id : entities_with(session, std::array{&type}, attribute.name(), value)) {
       found.push_back({type.symbol, id});
     }
     return;

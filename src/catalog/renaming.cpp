@@ -1,8 +1,8 @@
 #include "metagraph/catalog/renaming.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/interrupt.h"
 #include "metagraph/base/text.h"
 #include "metagraph/catalog/batches.h"
@@ -23,7 +23,9 @@ std::optional<std::string> with_prefix_replaced(std::string_view name, std::stri
                                                 std::string_view to) {
   if (!name.starts_with(from)) return std::nullopt;
   const std::string_view rest = name.substr(from.size());
-  const auto is_separator = [](unsigned char c) { return std::ispunct(c) != 0; };
+  const auto is_separator = [](char c) {
+    return c > ' ' && c <= '~' && !ascii::is_alphanumeric(c);
+  };
   if (!rest.empty() && !is_separator(rest.front()) && !from.ends_with('/')) return std::nullopt;
   return cat(to, rest);
 }

@@ -4,9 +4,9 @@
 #include <netdb.h>
 
 #include <array>
-#include <cctype>
 #include <memory>
 
+#include "metagraph/base/ascii.h"
 #include "metagraph/base/text.h"
 #include "metagraph/cli/gateway/router.h"
 
@@ -87,7 +87,7 @@ Request read_head(MHD_Connection* connection, const char* method, const char* pa
   }
   request.headers = pairs_of(connection, MHD_HEADER_KIND);
   for (auto& [name, value] : request.headers) {
-    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    for (char& c : name) c = ascii::to_lower(c);
   }
   request.cookies = pairs_of(connection, MHD_COOKIE_KIND);
 

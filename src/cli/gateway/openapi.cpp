@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "metagraph/base/ascii.h"
+
 namespace metagraph::cli::gateway {
 namespace {
 
@@ -82,7 +84,7 @@ std::string openapi_document(const Router& router) {
   document["info"]["version"] = METAGRAPH_VERSION;
   for (const Router::Entry& entry : router.entries()) {
     std::string method = entry.route.method;
-    for (char& c : method) c = static_cast<char>(c - 'A' + 'a');
+    for (char& c : method) c = ascii::to_lower(c);
     document["paths"][entry.route.path][method] = operation_of(entry.route);
   }
   return document.dump(1);
