@@ -71,17 +71,13 @@ def overhead(rivals: Rivals, url: str, calls: int) -> Line:
     return Line("A header through the gateway", MILLISECONDS, ours, direct, Overhead(0.0003), "SQL")
 
 
-def table_document(name: str) -> str:
-    return workload.document(workload.table(name, workload.COLUMNS))
-
-
 def rush(clients: Sequence[Client], prefix: str, turns: int) -> tuple[float, int]:
     """All write tables and read them back. Returns the seconds and the count of errors."""
 
     def work(number: int) -> int:
         errors = 0
         for turn in range(turns):
-            table = table_document(f"{prefix}_{number}_{turn}")
+            table = workload.table_document(f"{prefix}_{number}_{turn}")
             status, answer = clients[number].call("POST", "entity/bulk", table)
             if status == 200:
                 guid = json.loads(answer)["mutatedEntities"]["CREATE"][0]["guid"]
@@ -96,7 +92,7 @@ def rush(clients: Sequence[Client], prefix: str, turns: int) -> tuple[float, int
 
 
 def write_and_read(rivals: Rivals, name: str) -> float:
-    seconds, answer = rivals.timed(OUR_UPSERT, table_document(name))
+    seconds, answer = rivals.timed(OUR_UPSERT, workload.table_document(name))
     guid = answer.fetchall()[0][0]["guidAssignments"][f"-{name}"]
     return seconds + rivals.time("SELECT metagraph.get(%s::uuid)", guid)
 

@@ -25,9 +25,7 @@ NOTICES = "SELECT count(message) FROM metagraph.notifications(0, NULL)"
 
 def messages(prefix: str, tables: int) -> list[str]:
     """A table in each, as Hive sends them."""
-    return [
-        workload.document(workload.table(f"{prefix}{i}", workload.COLUMNS)) for i in range(tables)
-    ]
+    return [workload.table_document(f"{prefix}{i}") for i in range(tables)]
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:

@@ -27,12 +27,6 @@ class Side(NamedTuple):
         return int(self.session.value(BYTES_OF_SCHEMA, self.schema))
 
 
-def wal_bytes(session: Session, call: str, document: str) -> float:
-    """What this backend writes. The server's position would count its other processes too."""
-    explain = f"EXPLAIN (ANALYZE, WAL, FORMAT JSON) {call}"
-    return float(session.value(explain, document)[0]["Plan"]["WAL Bytes"])
-
-
 def add_searchable_tables(session: Rivals) -> None:
     """A second pair of hand-made tables, with the text index, for this session alone."""
     session.run("CREATE SCHEMA searchable; SET search_path = searchable")
@@ -94,7 +88,7 @@ def compare(sides: Sequence[Side], tables: int) -> Iterator[Line]:
     yield Line("Send the same again", RATE, again, first, Advantage(3), "our first load")
     yield Line("Send the same again", RATE, again, theirs)
 
-    wal = in_turns([partial(wal_bytes, *each) for each in resenders], documents)
+    wal = in_turns([partial(session.wal_bytes, call) for session, call in resenders], documents)
     check_counts(sides, count)
     ours, theirs = (Figure.of(sum, each) for each in wal)
     yield Line("WAL of sending it again", BYTES, ours, theirs, Limit(0))

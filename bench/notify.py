@@ -34,7 +34,7 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
 
     ours, theirs = [], []
     for number in range(max(int(1000 * scale), 100)):
-        document = workload.document(workload.table(f"t{number}", workload.COLUMNS))
+        document = workload.table_document(f"t{number}")
         ours.append(wait(partial(rivals.run, OUR_UPSERT, document)))
         backlog = listener.value("SELECT backlog FROM metagraph.maintenance")
         expect("backlog on waking", backlog, 0)

@@ -23,7 +23,7 @@ def measure(rivals: Rivals, scale: float) -> Iterator[Line]:
     def longest_call(until: Callable[[], bool]) -> Figure:
         seconds: list[float] = []
         while not (seconds and until()):
-            document = workload.document(workload.table(f"w{next(numbers)}", workload.COLUMNS))
+            document = workload.table_document(f"w{next(numbers)}")
             seconds.append(rivals.time(OUR_UPSERT, document))
         return Figure.of(max, seconds)
 

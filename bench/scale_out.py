@@ -116,12 +116,8 @@ def measure_citus(rivals: Rivals, scale: float) -> Iterator[Line]:
             sides = [partial(each.time, OUR_UPSERT) for each in (coordinator, rivals)]
             for per_call, target in [(50, Advantage(0.5)), (workload.TABLES_PER_CALL, None)]:
                 size = per_call * (workload.COLUMNS + 1)
-                entities = (
-                    e
-                    for n in range(tables)
-                    for e in workload.table(f"t{size}_{n}", workload.COLUMNS)
-                )
-                seconds = in_turns(sides, workload.documents(entities, size), per_turn=5)
+                documents = workload.table_documents(f"t{size}_", tables, per_call)
+                seconds = in_turns(sides, documents, per_turn=5)
                 expect("entities", coordinator.value(COUNT), rivals.value(COUNT))
                 ours, theirs = (
                     Figure.rate(tables * (workload.COLUMNS + 1), each) for each in seconds

@@ -34,6 +34,11 @@ class Session:
     def wal_position(self) -> int:
         return int(self.value("SELECT pg_current_wal_insert_lsn() - '0/0'"))
 
+    def wal_bytes(self, sql: str, *arguments: object) -> float:
+        """What this backend writes. The server's position would count its other processes too."""
+        explain = f"EXPLAIN (ANALYZE, WAL, FORMAT JSON) {sql}"
+        return float(self.value(explain, *arguments)[0]["Plan"]["WAL Bytes"])
+
     def empty_adjacency_cache(self, dead_end: object) -> None:
         """It is on again afterwards, so that the next walk pays for filling it."""
         self.run("SET metagraph.cache_size = 0")

@@ -40,10 +40,9 @@ def play(rivals: Rivals, number: int, count: int) -> Round:
     first, first_wal = timed(rivals, SYNC, "created", count)
     again, _ = timed(rivals, SYNC, "unchanged", count)
     with rivals.connection.transaction():
-        # The server's position would also count what its other processes write.
-        plan = rivals.value(f"EXPLAIN (ANALYZE, WAL, FORMAT JSON) {SYNC}", CRAWL)[0]["Plan"]
+        again_wal = rivals.wal_bytes(SYNC, CRAWL)
         ids = rivals.value("SELECT count(pg_current_xact_id_if_assigned())")
-    return Round(load, first, first_wal, again, plan["WAL Bytes"], ids)
+    return Round(load, first, first_wal, again, again_wal, ids)
 
 
 def measure(rivals: Rivals, scale: float) -> Iterator[Line]:

@@ -95,9 +95,13 @@ def table(name: str, width: int) -> Iterator[Entity]:
         }
 
 
-def table_documents(prefix: str, tables: int) -> list[str]:
+def table_document(name: str) -> str:
+    return document(table(name, COLUMNS))
+
+
+def table_documents(prefix: str, tables: int, per_call: int = TABLES_PER_CALL) -> list[str]:
     entities = (each for t in range(tables) for each in table(f"{prefix}{t}", COLUMNS))
-    return documents(entities, TABLES_PER_CALL * (COLUMNS + 1))
+    return documents(entities, per_call * (COLUMNS + 1))
 
 
 def layout(name: str, structs: int) -> Iterator[Entity]:

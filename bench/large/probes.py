@@ -85,7 +85,7 @@ def update(tenant: Tenant, pick: random.Random) -> float:
 
 def create(tenant: Tenant, pick: random.Random) -> float:
     name = workload.word(tenant.catalog.tables + next(_serial_numbers))
-    document = workload.document(workload.table(name, workload.COLUMNS))
+    document = workload.table_document(name)
     seconds, [(response,)] = tenant.call(
         "SELECT metagraph.upsert(%s::jsonb, tenant => %s)", document
     )
