@@ -238,6 +238,7 @@ Bytes LinkWriter::sent_attributes(const Wish& wish, Bytes stored, bool is_new) {
   try {
     return editor_.arena().copy(encoder_.fields(*relationship, attributes, stored, is_new));
   } catch (const Error& error) {
+    if (ends_the_call(error)) throw;
     throw Error(Code::InvalidRelationshipValue, cat(relationship->name(), ": ", error.message()),
                 error.hint());
   }

@@ -1,4 +1,4 @@
-// Relationships that are written by themselves.
+// Relationships whose values outgrow the memory of a call.
 
 #include "metagraph/catalog/relationships.h"
 
@@ -40,6 +40,30 @@ TEST(Relationships, RunningOutOfMemoryIsNoFaultOfTheirValues) {
   Arena arena;
   EXPECT_ERROR(create_relationship(session, input, omissions, arena), Code::MemoryExceeded,
                "MB of memory");
+}
+
+TEST(Relationships, NorOfThoseThatComeWithAnEntity) {
+  constexpr std::size_t kMegabyte = 1U << 20U;
+  const std::string document =
+      cat(R"({"typeName": "node", "attributes": {"qualifiedName": "m"}, "relationshipAttributes":
+             {"next": [{"typeName": "node", "uniqueAttributes": {"qualifiedName": "n"},
+                        "relationshipAttributes": {"note": ")",
+          std::string(kMegabyte, 'x'), R"("}}]}})");
+  std::size_t failures = 0;
+  for (bool is_stored = false; !is_stored;) {
+    MemorySession session;
+    session.define(kTypes);
+    session.upsert(R"({"typeName": "node", "attributes": {"qualifiedName": "n"}})");
+    set_memory_budget(session.arena.size() + failures * kMegabyte / 2);
+    const OnExit unlimit([] { set_memory_budget(std::numeric_limits<std::size_t>::max()); });
+    try {
+      is_stored = session.upsert(document).created.size() == 1;
+    } catch (const Error& error) {
+      ASSERT_EQ(error.code(), Code::MemoryExceeded) << error.message();
+    }
+    ASSERT_LT(++failures, 100U);
+  }
+  EXPECT_GT(failures, 2U);
 }
 
 }  // namespace
