@@ -15,15 +15,6 @@ void add_relationship_routes(std::vector<Route>& routes) {
   relationship
       .add("DELETE", "/guid/{guid}", "Delete a relationship", call("delete_relationship", {guid}))
       .without_content();
-
-  Area lineage(routes, "Lineage", "/api/atlas/v2/lineage");
-  for (const auto& [path, words, start] :
-       {EntityName{"/{guid}", ", by guid", path_guid()}, by_unique_attributes()}) {
-    lineage.add(
-        "GET", path, "Lineage" + words,
-        call("lineage", {start, query_choice("direction", {"INPUT", "OUTPUT", "BOTH"}, "BOTH"),
-                         query_integer("depth", 3)}));
-  }
 }
 
 }  // namespace metagraph::cli::gateway

@@ -70,7 +70,7 @@ std::vector<Route> catalog_routes() {
   add_hook_routes(routes);
   add_openlineage_routes(routes);
   add_background_routes(routes);
-  add_lineage_on_demand_routes(routes);
+  add_lineage_routes(routes);
   add_app_files(routes);
   add_app_routes(routes);
   return routes;

@@ -74,7 +74,7 @@ void add_import_routes(std::vector<Route>& routes);
 void add_export_routes(std::vector<Route>& routes);
 void add_hook_routes(std::vector<Route>& routes);
 void add_openlineage_routes(std::vector<Route>& routes);
-void add_lineage_on_demand_routes(std::vector<Route>& routes);
+void add_lineage_routes(std::vector<Route>& routes);
 void add_app_files(std::vector<Route>& routes);
 void add_app_routes(std::vector<Route>& routes);
 
