@@ -4,6 +4,7 @@
 #include "metagraph/catalog/records.h"
 #include "metagraph/graph/reader.h"
 #include "metagraph/pg/as_of.h"
+#include "metagraph/pg/walk_limit.h"
 #include "metagraph/traversal/containers.h"
 #include "metagraph/traversal/excerpt.h"
 
@@ -27,17 +28,13 @@ std::pmr::vector<Names> tags_of(Session& session, std::span<const Record> record
 }
 
 void add_graph_rows(Call& call, Session& session, traversal::Flow flow) {
-  const auto limit = [&](int argument, std::string_view name) {
-    return static_cast<std::int32_t>(
-        std::min<std::int64_t>(call.limit(argument, name), traversal::kUnlimited));
-  };
   Arena& arena = call.arena();
   traversal::Adjacency adjacency;
   const traversal::Walk walk = traversal::walk_lineage(
       session, adjacency, traversal::read_starts(session, std::array{call.guid(0)}, arena),
-      {flow, limit(1, "max_depth"), /*with_arcs=*/true}, arena);
-  const auto excerpt =
-      traversal::excerpt_of(walk, {limit(2, "max_fanout"), limit(3, "max_entities")}, arena);
+      {flow, walk_limit(call, 1, "max_depth"), /*with_arcs=*/true}, arena);
+  const auto excerpt = traversal::excerpt_of(
+      walk, {walk_limit(call, 2, "max_fanout"), walk_limit(call, 3, "max_entities")}, arena);
 
   std::vector<graph::VertexId> ids;
   for (const traversal::Excerpted& each : excerpt) ids.push_back(each.reached->header->id);

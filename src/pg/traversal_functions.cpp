@@ -12,6 +12,7 @@
 #include "metagraph/pg/as_of.h"
 #include "metagraph/pg/call.h"
 #include "metagraph/pg/session.h"
+#include "metagraph/pg/walk_limit.h"
 #include "metagraph/traversal/neighbours.h"
 #include "metagraph/traversal/paths.h"
 #include "metagraph/traversal/traverse.h"
@@ -28,11 +29,6 @@ using graph::Record;
 using traversal::Adjacency;
 using traversal::Flow;
 using traversal::Header;
-
-std::int32_t limit(const Call& call, int argument, std::string_view name) {
-  if (call.is_null(argument)) return traversal::kUnlimited;
-  return static_cast<std::int32_t>(call.limit(argument, name));
-}
 
 // The meaning of a word, in any case.
 template <typename Meaning>
@@ -73,7 +69,7 @@ void walking(Call& call, std::span<const Guid> guids, const Walking& work) {
 
 void reach(Call& call, Flow flow) {
   if (call.is_null(0)) return;
-  const traversal::WalkOptions options{flow, limit(call, 1, "max_depth")};
+  const traversal::WalkOptions options{flow, walk_limit(call, 1, "max_depth")};
   const auto add_rows = [&](Session& session, Adjacency& adjacency, auto starts) {
     const traversal::Walk walk =
         traversal::walk_lineage(session, adjacency, starts, options, call.arena());
@@ -145,8 +141,8 @@ METAGRAPH_FUNCTION(lineage_on_demand) {
 
 METAGRAPH_FUNCTION(paths) {
   if (call.is_null(0) || call.is_null(1)) return;
-  const std::int32_t max_paths = limit(call, 2, "max_paths");
-  const std::int32_t max_depth = limit(call, 3, "max_depth");
+  const std::int32_t max_paths = walk_limit(call, 2, "max_paths");
+  const std::int32_t max_depth = walk_limit(call, 3, "max_depth");
   with_routes(call, [&](const traversal::Routes& routes) {
     const traversal::Paths found =
         traversal::find_paths(routes, max_paths, max_depth, call.arena());
@@ -207,7 +203,7 @@ METAGRAPH_FUNCTION(traverse) {
       .direction = choice<std::optional<Direction>>(
           call.bytes(2), "direction", "out, in or both",
           {{"out", Direction::Out}, {"in", Direction::In}, {"both", std::nullopt}}),
-      .max_depth = limit(call, 3, "max_depth"),
+      .max_depth = walk_limit(call, 3, "max_depth"),
       .include_deleted = call.boolean(4)};
   reading(call.tenant(), [&](Session& session) {
     const types::Registry& types = session.types();
@@ -241,7 +237,7 @@ METAGRAPH_FUNCTION(render) {
                                    {"downstream", Flow::Downstream},
                                    {"output", Flow::Downstream},
                                    {"both", std::nullopt}}),
-      limit(call, 3, "max_depth")};
+      walk_limit(call, 3, "max_depth")};
   walking(call, std::array{call.guid(0)}, [&](Session& session, Adjacency& adjacency, auto starts) {
     call.set_result(formats::render(session, adjacency, starts[0], options, call.arena()));
   });

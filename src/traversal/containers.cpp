@@ -1,6 +1,7 @@
 #include "metagraph/traversal/containers.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 #include "metagraph/base/interrupt.h"
@@ -44,9 +45,12 @@ std::vector<const Record*> read_containers(catalog::Session& session,
                                            std::span<const Record> records, Arena& arena) {
   std::vector<graph::EdgeQuery> queries;
   std::vector<std::size_t> askers;
+  std::map<graph::Symbol, std::vector<Lane>> lanes_by_type;
   for (std::size_t i = 0; i < records.size(); ++i) {
     checkpoint();
-    for (const Lane& lane : lanes_to_containers(session.types().at(records[i].type))) {
+    const auto [lanes, is_new] = lanes_by_type.try_emplace(records[i].type);
+    if (is_new) lanes->second = lanes_to_containers(session.types().at(records[i].type));
+    for (const Lane& lane : lanes->second) {
       queries.push_back(lane.query(records[i].id));
       askers.push_back(i);
     }
