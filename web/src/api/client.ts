@@ -9,10 +9,14 @@ export class ApiError extends Error {
   ) {
     super(message);
   }
+}
 
-  get needsLogin(): boolean {
-    return this.status === 401 || this.status === 419;
-  }
+export function needsLogin(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 401 || error.status === 419);
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 404;
 }
 
 export type Query = Record<string, string | number | boolean | string[] | null | undefined>;

@@ -59,6 +59,7 @@ export class Types {
   private readonly byName: Map<string, Definition>;
   /** The container's end, and the other, of each relationship that gives things one place. */
   private readonly containments: [EndDef, EndDef][];
+  private readonly contained: Set<string>;
 
   readonly tagsByAge: string[];
 
@@ -71,6 +72,11 @@ export class Types {
       const [outer, inner] = endDef2?.isContainer ? [endDef2, endDef1] : [endDef1, endDef2];
       return outer?.isContainer && inner?.cardinality === "SINGLE" ? [[outer, inner]] : [];
     });
+    const columnTypes = this.of("ENTITY").flatMap((type) => {
+      const isOwn = type.attributeDefs?.some((each) => each.name === "columns");
+      return (isOwn && this.targetOf(type.name, "columns")) || [];
+    });
+    this.contained = new Set([...this.containments.map(([, end]) => end.type), ...columnTypes]);
   }
 
   get(name: string): Definition | undefined {
@@ -131,12 +137,7 @@ export class Types {
   }
 
   isContained(name: string): boolean {
-    const columnTypes = this.of("ENTITY").flatMap((type) => {
-      const isOwn = type.attributeDefs?.some((each) => each.name === "columns");
-      return (isOwn && this.targetOf(type.name, "columns")) || [];
-    });
-    const inner = [...this.containments.map(([, end]) => end.type), ...columnTypes];
-    return this.ancestry(name).some((type) => inner.includes(type.name));
+    return this.ancestry(name).some((type) => this.contained.has(type.name));
   }
 }
 
@@ -157,12 +158,16 @@ export function useTypes(): Types {
   return useContext(TypesContext);
 }
 
+export function rereadTypes(): Promise<void> {
+  return queries.invalidateQueries({ queryKey: [DEFINITIONS] });
+}
+
 /** Reads the definitions again if they lack a type, which may be newer than the page. */
 export function useKnownType(name: string | undefined): void {
   const types = useTypes();
   const unknown = name && !types.get(name) ? name : undefined;
   useEffect(() => {
-    if (unknown) void queries.invalidateQueries({ queryKey: [DEFINITIONS] });
+    if (unknown) void rereadTypes();
   }, [unknown]);
 }
 

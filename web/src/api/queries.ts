@@ -11,14 +11,14 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import { ApiError, type Query, request } from "./client";
+import { needsLogin, type Query, request } from "./client";
 
 export const SESSION = "metagraph/session";
 export const DEFINITIONS = "atlas/v2/types/typedefs";
 
 /** The session's own failure is what brings up the login. */
 function checkSession(error: Error): void {
-  if (error instanceof ApiError && error.needsLogin) {
+  if (needsLogin(error)) {
     void queries.invalidateQueries({ queryKey: [SESSION] }, { cancelRefetch: false });
   }
 }

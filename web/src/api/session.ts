@@ -1,7 +1,7 @@
 // Who is logged in, and what they may do.
 
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { type ApiError, request, setCsrfToken, tenantInAddress } from "./client";
+import { needsLogin, request, setCsrfToken, tenantInAddress } from "./client";
 import { SESSION, useRead } from "./queries";
 
 export type Level = "read" | "write" | "admin";
@@ -45,8 +45,8 @@ export function useSession(): UseQueryResult<Session | null> {
   return useQuery({
     queryKey: [SESSION],
     queryFn: ({ client }) =>
-      readSession().catch((error: ApiError) => {
-        if (error.needsLogin && !client.getQueryData([SESSION])) return null;
+      readSession().catch((error) => {
+        if (needsLogin(error) && !client.getQueryData([SESSION])) return null;
         throw error;
       }),
     refetchOnMount: false,

@@ -1,7 +1,7 @@
 import { ChevronRight, FileQuestion } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
-import { ApiError, queryString } from "../api/client";
+import { isNotFound, queryString } from "../api/client";
 import { useKnownType, useTypes } from "../api/definitions";
 import { type Entity, type EntityRow, nameOf, textOf } from "../api/model";
 import { useRead } from "../api/queries";
@@ -82,7 +82,7 @@ export function EntityPage(): ReactNode {
   const read = useRead<{ entity: Entity }>(`atlas/v2/entity/guid/${encodeURIComponent(guid)}`, {
     query: { minExtInfo: true, ignoreRelationships: true },
   });
-  if (read.error instanceof ApiError && read.error.status === 404) {
+  if (isNotFound(read.error)) {
     return (
       <Empty icon={FileQuestion} title="There is no such entity">
         <p>It may have been purged, be in another tenant, or be hidden from you by a policy.</p>

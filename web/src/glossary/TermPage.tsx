@@ -2,7 +2,6 @@ import { ChevronRight, Link2Off, Pencil, Plus, Trash2, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { queryString, request } from "../api/client";
-import type { SearchResult } from "../api/model";
 import { useRead, useWrite } from "../api/queries";
 import { useHasLevel } from "../api/session";
 import { paths, useTitle } from "../ui/address";
@@ -10,7 +9,7 @@ import { EntityFinder } from "../ui/EntityFinder";
 import { TagChip, TermChip, TypeIcon } from "../ui/entities";
 import { count } from "../ui/format";
 import { Action, IconButton, InPlace } from "../ui/forms";
-import { Hits, usePage } from "../ui/Hits";
+import { Hits, useHits } from "../ui/Hits";
 import { None, Section } from "../ui/Section";
 import { Await, Empty, Problem } from "../ui/states";
 import { TermFields, termIn } from "./fields";
@@ -90,15 +89,7 @@ function Relations({ term, mayWrite }: { term: Term; mayWrite: boolean }): React
 }
 
 function Uses({ term }: { term: Term }): ReactNode {
-  const found = useRead<SearchResult>("atlas/v2/search/basic", {
-    body: {
-      termName: term.qualifiedName,
-      excludeDeletedEntities: true,
-      sortBy: "name",
-      ...usePage(),
-    },
-    keepsPrevious: true,
-  });
+  const found = useHits({ termName: term.qualifiedName, excludeDeletedEntities: true });
   return (
     <Await read={found}>
       {(result) =>
@@ -120,10 +111,10 @@ function Uses({ term }: { term: Term }): ReactNode {
 function Buttons({ term }: { term: Term }): ReactNode {
   const navigate = useNavigate();
   const { glossaryGuid } = term.anchor;
-  const categories = useRead<Glossary>(`${GLOSSARY}/${glossaryGuid}`).data;
-  // Without them, saving would take the term out of its categories.
-  if (!categories) return null;
-  const all = categories.categories ?? [];
+  const glossary = useRead<Glossary>(`${GLOSSARY}/${glossaryGuid}`).data;
+  // The form must open with all its fields, since it saves what differs from then.
+  if (!glossary) return null;
+  const all = glossary.categories ?? [];
   return (
     <>
       <Action

@@ -2,7 +2,7 @@
 
 import { CalendarX, Waypoints } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { ApiError } from "../api/client";
+import { isNotFound } from "../api/client";
 import { useTypes } from "../api/definitions";
 import type { Entity } from "../api/model";
 import { useParameters } from "../ui/address";
@@ -93,7 +93,7 @@ export function Lineage({ entity }: { entity: Entity }): ReactNode {
     [read.data, folded],
   );
   const tags = new Set([...(graph?.vertices.values() ?? [])].flatMap(({ step }) => step.tags));
-  const isTooEarly = asOf && read.error instanceof ApiError && read.error.status === 404;
+  const isTooEarly = asOf && isNotFound(read.error);
   return (
     <>
       <Toolbar entity={entity} tags={[...tags].sort()} />

@@ -1,7 +1,7 @@
 // Reads the pieces of lineage that the address asks for.
 
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { ApiError } from "../api/client";
+import { isNotFound } from "../api/client";
 import { queries, readOptions } from "../api/queries";
 import { DIRECTIONS, type Direction, type Piece, type Step, sideKey } from "./graph";
 
@@ -40,7 +40,7 @@ function readPieces({ root, depth, asOf, expanded }: Extent): Promise<Piece[]> {
     // At another time, an entity that was expanded may not exist.
     return readPiece(guid, direction, { depth: 1, fanout, limit: 4 * fanout, asOf }).catch(
       (error) => {
-        if (error instanceof ApiError && error.status === 404) return { direction, steps: [] };
+        if (isNotFound(error)) return { direction, steps: [] };
         throw error;
       },
     );

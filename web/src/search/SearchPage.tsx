@@ -1,13 +1,13 @@
 import { Search, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { nameOf, type SearchResult, type Values } from "../api/model";
+import { nameOf, type Values } from "../api/model";
 import { useRead } from "../api/queries";
 import { type ChangeParameters, paths, useParameters, useSettled, useTitle } from "../ui/address";
 import { useMatches, useMatchingTerms } from "../ui/EntityFinder";
 import { EntityLink, TermChip } from "../ui/entities";
 import { count } from "../ui/format";
-import { Hits, usePage } from "../ui/Hits";
+import { Hits, useHits } from "../ui/Hits";
 import { Await, Empty } from "../ui/states";
 import { type Criteria, criteriaIn, isBlank, parametersOf } from "./criteria";
 import { type Counts, Facets } from "./Facets";
@@ -51,11 +51,7 @@ function Terms({ text }: { text: string }): ReactNode {
 }
 
 function Results({ criteria, parameters }: { criteria: Criteria; parameters: Values }): ReactNode {
-  const order = criteria.q.trim() ? {} : { sortBy: "name" };
-  const found = useRead<SearchResult>("atlas/v2/search/basic", {
-    body: { ...order, ...parameters, ...usePage() },
-    keepsPrevious: true,
-  });
+  const found = useHits(parameters);
   return (
     <Await read={found}>
       {(result) =>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, Route, Routes, useLocation } from "react-router";
 import { AdminPage } from "../admin/AdminPage";
-import { ApiError } from "../api/client";
+import { needsLogin } from "../api/client";
 import { NO_TYPES, TypesContext, useTypesQuery } from "../api/definitions";
 import { type Session, useSession } from "../api/session";
 import { BrowsePage } from "../browse/BrowsePage";
@@ -84,7 +84,7 @@ export function App(): ReactNode {
   return (
     <>
       <Catalog session={session.data} />
-      {session.error instanceof ApiError && session.error.needsLogin && (
+      {needsLogin(session.error) && (
         <Dialog title="Your session has ended">
           <LoginForm lastRole={session.data.role} />
         </Dialog>

@@ -3,8 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { request } from "../api/client";
-import { type Category, type Definition, LISTS, pathOfType } from "../api/definitions";
-import { DEFINITIONS, queries, useRead, useWrite } from "../api/queries";
+import { type Category, type Definition, LISTS, pathOfType, rereadTypes } from "../api/definitions";
+import { DEFINITIONS, useRead, useWrite } from "../api/queries";
 import { useParameters, useSettled } from "../ui/address";
 import { words } from "../ui/format";
 import { Field } from "../ui/forms";
@@ -95,7 +95,7 @@ export function TypeEditor(props: { stored?: Definition; categories: Category[] 
   const save = useWrite(async () => {
     if (stored) await checkReplaceable(stored, definition);
     await request(stored ? "PUT" : "POST", DEFINITIONS, { body: documentOf(definition) });
-    await queries.invalidateQueries({ queryKey: [DEFINITIONS] });
+    await rereadTypes();
     change({ name: definition?.name, mode: null });
   });
   // The form cannot show whatever JSON may hold, so it takes only what the server could read.

@@ -2,13 +2,17 @@ import { Pencil, Search, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { request } from "../api/client";
-import { type AttributeDef, type Definition, pathOfType, useTypes } from "../api/definitions";
-import type { SearchResult } from "../api/model";
-import { DEFINITIONS, queries, useRead } from "../api/queries";
+import {
+  type AttributeDef,
+  type Definition,
+  pathOfType,
+  rereadTypes,
+  useTypes,
+} from "../api/definitions";
 import { paths, useParameters } from "../ui/address";
 import { count, words } from "../ui/format";
 import { Action } from "../ui/forms";
-import { Hits, usePage } from "../ui/Hits";
+import { Hits, useHits } from "../ui/Hits";
 import { Await } from "../ui/states";
 import { Table } from "../ui/Table";
 
@@ -51,9 +55,7 @@ function notes({ isOptional, isUnique, options }: AttributeDef): string {
 }
 
 function Holders({ tag }: { tag: string }): ReactNode {
-  const found = useRead<SearchResult>("atlas/v2/search/basic", {
-    body: { classification: tag, excludeDeletedEntities: true, sortBy: "name", ...usePage() },
-  });
+  const found = useHits({ classification: tag, excludeDeletedEntities: true }, false);
   return (
     <Await read={found}>
       {(result) => (
@@ -98,7 +100,7 @@ export function TypeView({ type, mayEdit }: { type: Definition; mayEdit: boolean
               isDangerous
               write={async () => {
                 await request("DELETE", pathOfType(name));
-                await queries.invalidateQueries({ queryKey: [DEFINITIONS] });
+                await rereadTypes();
                 change({ name: null });
               }}
             >

@@ -1,16 +1,34 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { descriptionOf, type Header, nameOf, rowOf, type SearchResult, textOf } from "../api/model";
+import {
+  descriptionOf,
+  type Header,
+  nameOf,
+  rowOf,
+  type SearchResult,
+  textOf,
+  type Values,
+} from "../api/model";
+import { useRead } from "../api/queries";
 import { paths, useParameters } from "./address";
 import { Marks, TypeIcon } from "./entities";
 
 const PAGE_SIZE = 25;
 
-/** What a basic search must say to get the page of `Hits` that the address names. */
-export function usePage(): { limit: number; offset: number; attributes: string[] } {
-  const page = Math.max(Math.trunc(Number(useParameters()[0].get("page"))) || 1, 1);
-  return { limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE, attributes: ["comment"] };
+function usePage(): number {
+  return Math.max(Math.trunc(Number(useParameters()[0].get("page"))) || 1, 1);
+}
+
+/** Reads the page of a basic search that the address names. Without a text, it is by name. */
+export function useHits(parameters: Values, keepsPrevious = true): UseQueryResult<SearchResult> {
+  const page = { limit: PAGE_SIZE, offset: (usePage() - 1) * PAGE_SIZE, attributes: ["comment"] };
+  const order = parameters.query ? {} : { sortBy: "name" };
+  return useRead("atlas/v2/search/basic", {
+    body: { ...order, ...parameters, ...page },
+    keepsPrevious,
+  });
 }
 
 function Hit({ header }: { header: Header }): ReactNode {
@@ -38,7 +56,7 @@ function Hit({ header }: { header: Header }): ReactNode {
 
 export function Hits({ result }: { result: SearchResult }): ReactNode {
   const [, change] = useParameters();
-  const page = usePage().offset / PAGE_SIZE + 1;
+  const page = usePage();
   const pages = Math.ceil(result.approximateCount / PAGE_SIZE);
   return (
     <>

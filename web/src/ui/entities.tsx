@@ -74,13 +74,13 @@ export function TypeIcon({ type }: { type: string }): ReactNode {
 /** The name of an entity in lineage that a policy hides. Its guid leads nowhere. */
 export const HIDDEN = "(hidden)";
 
-export function EntityLink({ entity, tab }: { entity: EntityRow; tab?: string }): ReactNode {
+export function EntityLink({ entity }: { entity: EntityRow }): ReactNode {
   if (entity.qualified_name === HIDDEN) return <span className="muted">{HIDDEN}</span>;
   const isTerm = entity.type_name === "AtlasGlossaryTerm";
   return (
     <Link
       className="entity-link"
-      to={isTerm ? paths.term(entity.guid) : paths.entity(entity.guid, tab)}
+      to={isTerm ? paths.term(entity.guid) : paths.entity(entity.guid)}
       title={entity.qualified_name ?? undefined}
     >
       <TypeIcon type={entity.type_name} />
